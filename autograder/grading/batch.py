@@ -60,7 +60,8 @@ def grade_class(
         unmatched = tuple(_note(reason, options, "teacher") for reason in intake.unmatched)
         header = header.model_copy(update={"unmatched": unmatched})
         folder = stack.enter_context(OutputFolder.for_grading(options.out, header))
-        caching = CachingRunner(host, folder.cache, reuse=options.reuse_cache)
+        jobs = options.jobs or host.jobs
+        caching = CachingRunner(host, folder.cache, reuse=options.reuse_cache, jobs=jobs)
         store = folder.cache if options.reuse_cache else None
         reference = Reference(solution, caching, workspace, store)
         memo = Memo(folder.cache, reference, options.language)
@@ -75,7 +76,8 @@ def grade_class(
                     return batch.add(handin)
             return batch.add(handin)
 
-        pool = stack.enter_context(ThreadPoolExecutor(options.jobs or host.jobs))
+        # More students than kernels are under way, as several may wait for one shared run.
+        pool = stack.enter_context(ThreadPoolExecutor(2 * jobs))
         try:
             futures = [pool.submit(add, handin) for handin in intake.handins]
             for _ in track((future.result() for future in as_completed(futures)), len(futures)):

@@ -1,12 +1,13 @@
 """Runs each distinct request once: across a class, and across regrades."""
 
 import hashlib
+import sys
 import zlib
 from collections import OrderedDict
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from threading import Lock
+from threading import Lock, Semaphore
 from typing import Protocol
 from weakref import WeakValueDictionary
 
@@ -54,9 +55,20 @@ class _Turn:
 
 
 class CachingRunner:
-    """A `Runner` in front of another. With `reuse` off, the store is written but not read."""
+    """A `Runner` in front of another, to which it passes at most `jobs` requests at a time.
 
-    def __init__(self, runner: Runner, store: Store | None = None, *, reuse: bool = True) -> None:
+    With `reuse` off, the store is written but not read.
+    """
+
+    def __init__(
+        self,
+        runner: Runner,
+        store: Store | None = None,
+        *,
+        reuse: bool = True,
+        jobs: int = sys.maxsize,
+    ) -> None:
+        self._slots = Semaphore(jobs)
         self._runner = runner
         self._store = store
         self._reuse = reuse
@@ -85,7 +97,8 @@ class CachingRunner:
         if self._store is not None and self._reuse and (stored := self._store.get(key)):
             return _adapter().validate_json(zlib.decompress(stored))
         self.has_missed = True
-        result = self._runner.run(request)
+        with self._slots:
+            result = self._runner.run(request)
         if self._store is not None:
             self._store.put(key, zlib.compress(_adapter().dump_json(result), 1))
         return result

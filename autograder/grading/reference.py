@@ -24,6 +24,7 @@ from autograder.rubric.assignment import probes_of
 from autograder.rubric.problems import problem, suggestion
 from autograder.rubric.schema import (
     Check,
+    FigureCheck,
     LeakageCheck,
     RelationCheck,
     ScoreCheck,
@@ -155,6 +156,8 @@ class Reference:
             trial = Trial(
                 self.assignment, self, self.runner, self.solution.edited((mistake,)), self.workspace
             )
+            if not isinstance(check, FigureCheck):  # The run that naming the mistake needs anyway.
+                trial.public = self.run(self.public, (mistake,))
             self._breaks[mistake, check.id] = judge_structure(check, trial).status.is_failure
         return self._breaks[mistake, check.id]
 

@@ -1,7 +1,9 @@
 """The least that a run needs to observe and to execute. Probes cost as much as small cells do."""
 
+from collections.abc import Iterable, Set
+
 from autograder.rubric.assignment import Assignment, probes_of
-from autograder.rubric.schema import FigureCheck, LeakageCheck, RelationCheck, ValueCheck
+from autograder.rubric.schema import Check, FigureCheck, LeakageCheck, ValueCheck
 from autograder.runs import Probe, RunResult
 from autograder.source import names_bound, names_read
 
@@ -9,18 +11,27 @@ Cells = tuple[tuple[int, str], ...]
 Probes = tuple[Probe, ...]
 
 
+def shown_probes(assignment: Assignment) -> Probes:
+    """All but each `given`, which may train a model again and matters only after a slip."""
+    return _without_givens(assignment, assignment.rubric.checks)
+
+
 def answer_probes(assignment: Assignment) -> Probes:
     """All but those that only serve follow-through credit or a figure."""
+    checks = (check for check in assignment.rubric.checks if not isinstance(check, FigureCheck))
+    return _without_givens(assignment, checks)
+
+
+def _without_givens(assignment: Assignment, checks: Iterable[Check]) -> Probes:
     needed = set(assignment.other_probes)
-    for check in assignment.rubric.checks:
-        if not isinstance(check, FigureCheck):
-            needed.update(probes_of(check)[: 1 if isinstance(check, ValueCheck) else None])
+    for check in checks:
+        needed.update(probes_of(check)[: 1 if isinstance(check, ValueCheck) else None])
     return tuple(probe for probe in assignment.probes if probe in needed)
 
 
-def subject_probes(assignment: Assignment) -> Probes:
-    """Those whose values may have to follow the data."""
-    checks = (c for c in assignment.rubric.checks if not isinstance(c, FigureCheck | RelationCheck))
+def subject_probes(assignment: Assignment, moving: Set[str]) -> Probes:
+    """Those whose values have to follow the data."""
+    checks = (check for check in assignment.rubric.checks if check.id in moving)
     return tuple(dict.fromkeys(probe for check in checks for probe in probes_of(check)[:1]))
 
 

@@ -9,7 +9,14 @@ from propcache import cached_property
 from autograder.grading.agreement import agree
 from autograder.grading.faults import Cause, causes
 from autograder.grading.key import AnswerKey, Scenario, Variant
-from autograder.grading.scopes import Cells, Probes, answer_probes, essential, subject_probes
+from autograder.grading.scopes import (
+    Cells,
+    Probes,
+    answer_probes,
+    essential,
+    shown_probes,
+    subject_probes,
+)
 from autograder.grading.verdict import Verdict
 from autograder.notebook import Notebook
 from autograder.rubric.assignment import Assignment
@@ -60,7 +67,8 @@ class Trial:
     @cached_property
     def public(self) -> RunResult:
         """The notebook as submitted, on public data: the only run that a report may quote."""
-        request = self._request(self.key.public, code_of(self.notebook), self.assignment.probes)
+        probes = shown_probes(self.assignment)
+        request = self._request(self.key.public, code_of(self.notebook), probes)
         return self.runner.run(replace(request, shown=True))
 
     @cached_property
@@ -76,9 +84,8 @@ class Trial:
     @cached_property
     def starter(self) -> RunResult:
         """The untouched starter on public data."""
-        request = request_for(
-            code_of(self.assignment.starter), self.assignment.probes, self.key.public
-        )
+        cells, probes = code_of(self.assignment.starter), shown_probes(self.assignment)
+        request = request_for(cells, probes, self.key.public)
         return self.runner.run(replace(request, limits=self.key.limits, shared=True))
 
     @property
@@ -122,21 +129,24 @@ class Trial:
 
     @cached_property
     def primary_run(self) -> RunResult:
-        if self.key.provisional:
-            scenario = self.primary.pinning(*self.original_pins)
-            return self.run(scenario, probes=self.assignment.probes)
-        return self.public
+        return self.given_run if self.key.provisional else self.public
+
+    @cached_property
+    def given_run(self) -> RunResult:
+        """The primary run with every probe, each check's `given` among them."""
+        pins = self.original_pins if self.key.provisional else ()
+        return self.run(self.primary.pinning(*pins), self.affordable_cells, self.assignment.probes)
 
     def varied_runs(self) -> Iterator[RunResult]:
         """The notebook on hidden data; the last run decides."""
         if self.key.provisional:
             yield self.primary_run
         elif self.key.varied:
-            yield from self.narrowing(self.key.varied, self._subject_probes)
+            yield from self.narrowing(self.key.varied, self.subject_probes)
 
     @cached_property
-    def _subject_probes(self) -> Probes:
-        return subject_probes(self.assignment)
+    def subject_probes(self) -> Probes:
+        return subject_probes(self.assignment, self.key.moving)
 
     def essential_cells(self, probes: Probes) -> Cells:
         if probes not in self._essential:

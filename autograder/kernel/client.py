@@ -5,6 +5,7 @@ import logging
 from collections import deque
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Annotated, Any, Literal, TypeVar
 
 from nbclient import NotebookClient
@@ -28,6 +29,7 @@ from autograder.values.model import Frame, Series, Unordered, Value
 _MAX_RUN_LABELS = 10_000_000
 """A few characters of a wire can stand for millions of row labels, so these are counted apart."""
 _FEW_LABELS = 1000
+_SMALL_WIRE_CHARS = 20_000
 _MAX_NAME_CHARS = 200
 _OUTPUTS = ("stream", "display_data", "error")
 _QUIET = logging.Logger(__name__, logging.CRITICAL)
@@ -168,7 +170,7 @@ class Client:
         valued = [key for key, fault in reply.observations.items() if fault is None]
         wires = dict(zip(valued, sent, strict=True))
         for key, wire in wires.items():
-            labels = _count_labels(decode(wire))
+            labels = (_labels_in if len(wire) > _SMALL_WIRE_CHARS else _labels_in_small)(wire)
             if labels > max(self._label_room, _FEW_LABELS):
                 wires[key] = TOO_LARGE
             self._label_room -= labels
@@ -186,6 +188,14 @@ class Client:
 
 def _clipped(fault: Fault | None) -> Fault | None:
     return fault and Fault(fault.name[:_MAX_NAME_CHARS], fault.text[:MAX_TEXT_CHARS], fault.line)
+
+
+def _labels_in(wire: str) -> int:
+    """Raises `ValueError` unless the wire is a value."""
+    return _count_labels(decode(wire))
+
+
+_labels_in_small = lru_cache(maxsize=1024)(_labels_in)  # A class sends the same ones over and over.
 
 
 def _count_labels(value: Value) -> int:

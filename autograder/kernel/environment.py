@@ -34,6 +34,8 @@ def variables(home: Path) -> dict[str, str]:
         "LANG": "C.UTF-8",
         "USER": "student",
         "LOKY_MAX_CPU_COUNT": "1",
+        # Huge pages spare a kernel a tenth of its page faults, most of them under a figure.
+        "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",
         "CUDA_VISIBLE_DEVICES": "",
         "MPLCONFIGDIR": str(user_cache_path("autograder") / "matplotlib"),
     }

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import IO, Any
 
+from autograder.kernel.expressions import Compiled
 from autograder.runs import Limits, RunRequest
 from autograder.sandbox.policy import Policy
 from autograder.values.codec import encode
@@ -47,6 +48,7 @@ class Kind(IntEnum):
 @dataclass(frozen=True)
 class Setup:
     request: RunRequest
+    probes: tuple[Compiled, ...]
     scratch: str
     given_bytes: int
     """The size of the request's files, which the disk limit leaves out."""

@@ -23,6 +23,7 @@ from propcache import cached_property
 
 from autograder.errors import GraderError, NoSandbox
 from autograder.kernel import environment
+from autograder.kernel.expressions import compiled
 from autograder.kernel.launchers import ForkLauncher, FreshLauncher, Launcher, last_words
 from autograder.kernel.preload import tiers_for
 from autograder.kernel.protocol import WORKING_FOLDER, Setup, Start
@@ -149,9 +150,9 @@ class LocalRunner:
                 self._check_open()
             files = tuple(replace(file, source=Path(file.name)) for file in request.files)
             canary = None if self._proven else str(root.path / "canary")
-            link = Link(
-                process, Setup(replace(request, files=files), str(scratch), given_bytes, canary)
-            )
+            probes = tuple(map(compiled, dict.fromkeys(request.probes)))
+            setup = Setup(replace(request, files=files), probes, str(scratch), given_bytes, canary)
+            link = Link(process, setup)
             match link.greet():
                 case "refused", reason:
                     raise _no_sandbox(Message("sandbox-self-test-failed", reason=reason))

@@ -84,7 +84,7 @@ class Server:
                 self._send(message("refused", refusal))
                 return
             self._limits = setup.request.limits
-            self._observer = inside.Observer(self._shell, setup.request)
+            self._observer = inside.Observer(self._shell, setup.request, setup.probes)
         except Exception:
             self._send(message("failed", traceback.format_exc()))
             return

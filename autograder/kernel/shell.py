@@ -125,23 +125,15 @@ class Shell(ZMQInteractiveShell):
 
 
 class Kernel(IPythonKernel):
-    def _forward_input(self, allow_stdin: bool = False) -> None:
-        """The observer answers `input()`."""
-
-    def _restore_input(self) -> None:
-        pass
-
     def execute(self, code: str) -> BaseException | None:
-        """Runs a cell and gives what it raised. Nothing suspends, so no event loop is needed."""
+        """Runs a cell and gives what it raised. `do_execute` would transform it twice."""
         assert isinstance(self.shell, Shell)
         self.shell.error = None
         try:
-            self.do_execute(code, silent=False).send(None)
-        except StopIteration:
-            return self.shell.error
+            self.shell.run_cell(code, store_history=True)
         except BaseException as error:
             return error if self.shell.error is None else self.shell.error
-        raise AssertionError("the kernel awaited something")
+        return self.shell.error
 
 
 def build(outbox: Outbox) -> Kernel:

@@ -69,12 +69,9 @@ def judge_structure(check: Check, trial: Trial) -> Verdict:
 
 def _blamed(check: Check, trial: Trial, verdict: Verdict) -> Verdict:
     """Names the known mistake behind a failure, or credits one that was charged already."""
-    key = trial.key
     if not isinstance(check, ScoreCheck) and (root := _charged_cause(check, trial)):
         return replace(credit(root, trial, verdict.cell), answer=verdict.answer)
-    shown = [
-        m for m in key.mistakes if _gives_same_values(m, check, trial) and key.breaks(m.id, check)
-    ]
+    shown = [mistake for mistake in trial.key.mistakes if _shows(mistake, check, trial)]
     if len(shown) != 1:
         return verdict
     # A generic slip's message comes last, and gives way to the teacher's own.
@@ -107,10 +104,11 @@ def _is_same_test(check: Check, other: Check) -> bool:
     return isinstance(check, LeakageCheck) and isinstance(other, LeakageCheck)
 
 
-def _gives_same_values(mistake: KnownMistake, check: Check, trial: Trial) -> bool:
+def _shows(mistake: KnownMistake, check: Check, trial: Trial) -> bool:
+    """Whether the mistake fails this check, and with the student's very values."""
     seen = [trial.primary_run.last(probe) for probe in probes_of(check)]
     variant = (*trial.style, mistake.id)
-    if not seen[0] or not may_be(check, trial, variant):
+    if not seen[0] or not may_be(check, trial, variant) or not trial.key.breaks(mistake.id, check):
         return False
     knobs = trial.knob_settings(trial.primary_run, seen[0].cell)[0]
     answers = trial.key.answers(check, trial.primary.pinning(*knobs), variant)

@@ -1,7 +1,14 @@
 """Names the known mistake behind a wrong value, and sees that one slip costs once."""
 
 from autograder.grading.agreement import agree
-from autograder.grading.checks.sightings import find_match, may_be, rule_of, sightings, styles
+from autograder.grading.checks.sightings import (
+    find_match,
+    is_turned,
+    may_be,
+    rule_of,
+    sightings,
+    styles,
+)
 from autograder.grading.key import KnownMistake
 from autograder.grading.trial import Trial
 from autograder.grading.verdict import Verdict
@@ -40,9 +47,12 @@ def _shows(
         return None
     # Styles that agree on this check need no run of their own with each mistake.
     distinct = {trial.key.answers(check, trial.primary, s): s for s in reversed(styles(trial))}
+    # Ruling it out first takes a run of the notebook, and pays only if it spares other runs.
+    direct = repeat_of(mistake.id, trial) or not is_turned(check, trial, seen)
     for style in distinct.values():
         variant = (*style, mistake.id)
-        if may_be(check, trial, variant) and (match := find_match(check, trial, seen, variant)):
+        possible = direct or may_be(check, trial, variant)
+        if possible and (match := find_match(check, trial, seen, variant)):
             return match.seen
     return None
 
@@ -108,7 +118,7 @@ def follow_through(
     if check.given:
         used = notebook_names(check.given, check.setup)
         sources = [c for c in checks if used & notebook_names(probes_of(c)[0].expression)]
-        if is_as_given(check, trial, trial.primary_run):
+        if is_as_given(check, trial, trial.given_run):
             return root_check((sources or checks)[0].id, trial)
     pinned = [(c.id, pin) for c in checks if (pin := _pin(c, check, trial))]
     if pinned:
@@ -150,7 +160,7 @@ def _charged_user(check: ValueCheck, trial: Trial) -> str | None:
     tests = {c.id: notebook_names(c.probe, c.setup) for c in values if c.setup}
     if check.setup:
         functions = [tests[check.id]]
-    elif check.given and is_as_given(check, trial, trial.primary_run):
+    elif check.given:
         functions = [names for names in tests.values() if names <= notebook_names(check.given)]
     else:
         return None
@@ -162,7 +172,8 @@ def _charged_user(check: ValueCheck, trial: Trial) -> str | None:
             continue
         uses = any(names <= notebook_names(user.given, user.setup) for names in functions)
         charged = earlier.status is Status.FAILED and _slipped(earlier)
-        if charged and uses and is_as_given(user, trial, trial.primary_run):
+        correct_uses = [user] if check.setup else [user, check]
+        if charged and uses and all(is_as_given(c, trial, trial.given_run) for c in correct_uses):
             return user.id
     return None
 

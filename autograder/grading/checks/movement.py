@@ -7,7 +7,6 @@ from autograder.grading.agreement import agree
 from autograder.grading.checks.blame import title_of
 from autograder.grading.checks.sightings import Match, rule_of, sightings
 from autograder.grading.hidden import was_reached
-from autograder.grading.scopes import subject_probes
 from autograder.grading.trial import Trial
 from autograder.grading.verdict import Verdict, verdict
 from autograder.messages import Message
@@ -71,7 +70,7 @@ def tie(check: Check, trial: Trial, seen: Observation) -> Verdict | None:
     if not doubt or doubt.status is not Status.FAILED or typed_in(check, trial, seen):
         return doubt
     for scenario in trial.key.spares:
-        run = next(trial.narrowing(scenario, subject_probes(trial.assignment)))
+        run = next(trial.narrowing(scenario, trial.subject_probes))
         there = _counterpart(check, trial, run, seen)
         if there and not agree(there, seen, rule_of(check)):
             return None

@@ -83,10 +83,18 @@ def may_be(check: Check, trial: Trial, variant: Variant) -> bool:
     return any(agree(s, a, rule_of(check)) for s in seen for a in answers)
 
 
+def is_turned(check: Check, trial: Trial, seen: list[Observation]) -> bool:
+    """Whether a knob that the student changed bears on the check's answer."""
+    settings = (knobs for s in seen for knobs in trial.knob_settings(trial.primary_run, s.cell))
+    return any(_touches(knobs, check, trial) for knobs in settings)
+
+
 def _under(check: Check, trial: Trial, knobs: tuple[Pin, ...], variant: Variant) -> Scenario:
     """Spares a mistake one run per knob value, for a check that the knob does not touch."""
-    turned = trial.primary.pinning(*knobs)
-    if not knobs or not variant:
-        return turned
-    plain, moved = (trial.key.answers(check, scenario) for scenario in (trial.primary, turned))
-    return trial.primary if plain == moved else turned
+    spared = variant and not _touches(knobs, check, trial)
+    return trial.primary if spared else trial.primary.pinning(*knobs)
+
+
+def _touches(knobs: tuple[Pin, ...], check: Check, trial: Trial) -> bool:
+    answers = trial.key.answers
+    return answers(check, trial.primary) != answers(check, trial.primary.pinning(*knobs))

@@ -144,7 +144,7 @@ def _wrong(check: ValueCheck, trial: Trial, last: Observation, seen: list[Observ
 
 def _undecided_upstream(check: ValueCheck, trial: Trial) -> str | None:
     """In self-check: an ingredient, typed in or not yet judged, that may be what is wrong."""
-    run = trial.primary_run
+    run = trial.given_run
     blameless = not check.given or is_as_given(check, trial, run)
     for source in trial.assignment.rubric.checks:
         earlier = trial.verdicts.get(source.id)

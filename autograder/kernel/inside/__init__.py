@@ -8,12 +8,14 @@ Nothing here is a guard. The notebook can undo all of it, and gains only the rig
 """
 
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING
 
+from autograder.kernel.expressions import Compiled
 from autograder.kernel.inside import datasets, figures, habits, paths, randomness
 from autograder.kernel.inside.journal import journal
 from autograder.kernel.inside.patching import wrap
@@ -52,14 +54,16 @@ def warm_imports() -> None:
 
 
 class Observer:
-    def __init__(self, shell: "InteractiveShell", request: RunRequest) -> None:
+    def __init__(
+        self, shell: "InteractiveShell", request: RunRequest, probes: Sequence[Compiled]
+    ) -> None:
         warm(shell)
         journal.request, journal.folder = request, Path.cwd()
         randomness.start(request.seed)
         habits.find_helpers()
         self._shell = shell
         self._sources = dict(request.cells)
-        self._probes = Probes(shell, request)
+        self._probes = Probes(shell, request, probes)
         self._statements = Statements(shell.user_ns, request.pins, self._probes.names)
         # As one of `ast_transformers`, it would have IPython walk each whole tree once more.
         wrap(shell, "transform_ast", lambda others, tree: others(self._statements.visit(tree)))

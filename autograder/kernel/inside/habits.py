@@ -85,16 +85,10 @@ def _refuse_prompts(shell: "InteractiveShell") -> None:
 
         return refuse
 
-    ask, ask_secret, debug = refusal("input()"), refusal("getpass()"), refusal("pdb")
-    replace(builtins, input=ask)
-    replace(getpass, getpass=ask_secret)
+    replace(builtins, input=refusal("input()"))
+    replace(getpass, getpass=refusal("getpass()"))
     replace(sys, breakpointhook=refusal("breakpoint()"))
-    # The kernel puts its own methods in place of the first two for each cell.
-    when_imported(
-        "ipykernel.kernelbase",
-        lambda module: replace(module.Kernel, raw_input=ask, getpass=ask_secret),
-    )
-    when_imported("pdb", lambda module: replace(module.Pdb, __init__=debug))
+    when_imported("pdb", lambda module: replace(module.Pdb, __init__=refusal("pdb")))
     shell.register_magic_function(nothing, "line", "pdb")
 
 

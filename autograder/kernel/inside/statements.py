@@ -127,5 +127,9 @@ class Statements(ast.NodeTransformer):
 
 
 def _call(method: str, arguments: list[ast.expr], place: ast.stmt) -> ast.Call:
-    function = ast.Attribute(ast.Name(_HOOK, ast.Load()), method, ast.Load())
-    return ast.fix_missing_locations(ast.copy_location(ast.Call(function, arguments, []), place))
+    hook = ast.Name(_HOOK, ast.Load())
+    call = ast.Call(ast.Attribute(hook, method, ast.Load()), arguments, [])
+    for node in (hook, call.func, call, *arguments):
+        if not hasattr(node, "lineno"):
+            ast.copy_location(node, place)
+    return call

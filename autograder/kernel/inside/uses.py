@@ -4,43 +4,26 @@ Change is told by content, so it shows however it came about: through an alias, 
 function. Objects are pickled straight into a hash, and nothing is ever unpickled.
 """
 
-import dis
 import hashlib
 import pickle
 import sys
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
+from operator import attrgetter
 from types import CodeType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
 import numpy as np
 
-_LOAD_GLOBAL, _LOAD_NAME = dis.opmap["LOAD_GLOBAL"], dis.opmap["LOAD_NAME"]
-_STORE_NAME, _EXTENDED_ARG = dis.opmap["STORE_NAME"], dis.opmap["EXTENDED_ARG"]
+from autograder.kernel.expressions import names_read
+
 _IMMUTABLE = frozenset({int, float, str, bool, bytes, type(None)})
 _NUMBERS = frozenset({np.float64, np.float32, np.int64})
 
 _serials: dict[CodeType, int] = {}
 """A code object's own hash is the same for `x[-1]` and `x[-2]`."""
-
-
-@cache
-def names_read(code: CodeType) -> frozenset[str]:
-    """The global names that it, or anything defined within it, reads."""
-    read: set[str] = set()
-    bound: set[str] = set()
-    high = 0
-    # `dis.get_instructions` would cost more than the probe itself.
-    for operation, low in zip(code.co_code[::2], code.co_code[1::2], strict=True):
-        if operation == _LOAD_GLOBAL:
-            read.add(code.co_names[(high | low) >> 1])
-        elif operation in (_LOAD_NAME, _STORE_NAME):
-            (read if operation == _LOAD_NAME else bound).add(code.co_names[high | low])
-        high = (high | low) << 8 if operation == _EXTENDED_ARG else 0
-    inner = (names_read(const) for const in code.co_consts if isinstance(const, CodeType))
-    return frozenset(read.union(*inner) - bound)
 
 
 @dataclass(frozen=True)
@@ -83,6 +66,8 @@ def _content(obj: object, namespace: dict[str, Any]) -> Content:
         return Content((type(obj), obj))
     if isinstance(obj, ModuleType):
         return Content(obj)
+    if type(obj) is list and set(map(type, obj)) == {np.float64}:  # A training loop's history.
+        obj = _part, np.array(obj)
     hasher = _Hasher(namespace)
     try:
         hasher.dump(obj)
@@ -107,11 +92,15 @@ class _Hasher(pickle.Pickler):
         kind: type = type(obj)
         if obj is _part:
             return NotImplemented
+        if kind is np.ndarray and obj.dtype == object:
+            return _part, (obj.shape,), obj.ravel().tolist()
         if kind is np.ndarray and not obj.dtype.hasobject:
             self.hash.update(np.ascontiguousarray(obj).reshape(-1).view(np.uint8).data)
             return _part, (obj.dtype.str, obj.shape)
         if kind in _NUMBERS:  # A training loop leaves thousands of them in a list.
             return _part, (obj.item(),)
+        if parts := _pandas_parts(kind):
+            return _part, (kind.__name__,), parts(obj)
         if kind is FunctionType and obj.__globals__ is self._namespace:
             self.functions.append(obj)
             cells = [cell.cell_contents for cell in obj.__closure__ or ()]
@@ -135,6 +124,24 @@ class _Hasher(pickle.Pickler):
         if isinstance(reduced, str):
             return _part, (id(obj),), getattr(obj, "__wrapped__", None)
         return _part, reduced[:2], *reduced[2:5]
+
+
+def _table_parts(table: Any) -> list[object]:
+    blocks = [(block.mgr_locs.as_array.tobytes(), block.values) for block in table._mgr.blocks]
+    return [blocks, table.axes, table.attrs, vars(table).get("_name")]
+
+
+@cache
+def _pandas_parts(kind: type) -> Callable[[Any], object] | None:
+    """What holds the content of pandas' commonest objects. Their pickles take thrice as long."""
+    parts: dict[str, Callable[[Any], object]] = {
+        "DataFrame": _table_parts,
+        "Series": _table_parts,
+        "Index": attrgetter("_data", "name"),
+        "RangeIndex": attrgetter("start", "stop", "step", "name"),
+        "StringArray": attrgetter("_ndarray"),
+    }
+    return parts.get(kind.__name__) if kind.__module__.partition(".")[0] == "pandas" else None
 
 
 @cache
