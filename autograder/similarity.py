@@ -9,6 +9,7 @@ one source does not count as "the rest of the class" for its own members.
 import builtins
 import keyword
 import re
+import sys
 import unicodedata
 import zlib
 from base64 import b64decode, b64encode
@@ -16,9 +17,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import groupby
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import AfterValidator
 
 from autograder.results import Record, ShownCell, Similarity, Transcript
 
@@ -56,7 +59,7 @@ class Fingerprint(Record):
     sizes: tuple[int, ...] = ()
     """How many of the shingles in `own` each passage has."""
     own: str = ""
-    given: str = ""
+    given: Annotated[str, AfterValidator(sys.intern)] = ""
     """The starter's, which are no evidence even where a student retyped or renamed them."""
 
 
@@ -125,8 +128,8 @@ def _pack(hashes: Iterable[int]) -> str:
     return b64encode(np.fromiter(hashes, "<u4").tobytes()).decode()
 
 
-def _unpack(packed: str) -> Integers:
-    return np.frombuffer(b64decode(packed), "<u4").astype(np.int64)
+def _unpack(packed: str) -> NDArray[np.uint32]:
+    return np.frombuffer(b64decode(packed), "<u4")
 
 
 def similar_pairs(fingerprints: Mapping[str, Fingerprint]) -> tuple[Similarity, ...]:
@@ -158,14 +161,17 @@ class _Index:
         largest = min(LARGEST_GROUP, max(3, size // 5), size // 2)
         own = [_unpack(found.own) for found in fingerprints]
         given = np.concatenate([_unpack(packed) for packed in {f.given for f in fingerprints}])
-        hashes, shingle, counts = np.unique(
-            np.concatenate(own), return_inverse=True, return_counts=True
-        )
-        rare = ((counts <= largest) & ~np.isin(hashes, given))[shingle]
-        passages = [np.repeat(np.arange(len(f.sizes)), f.sizes) for f in fingerprints]
-        self._shingle = shingle[rare]
-        self._student = np.repeat(np.arange(size), [len(mine) for mine in own])[rare]
-        self._passage = np.concatenate(passages)[rare]
+        hashes, counts = np.unique(np.concatenate(own), return_counts=True)
+        is_rare = (counts <= largest) & ~np.isin(hashes, given)
+        shingles, passages = [], []
+        for mine, found in zip(own, fingerprints, strict=True):
+            shingle = np.searchsorted(hashes, mine)
+            rare = is_rare[shingle]
+            shingles.append(shingle[rare])
+            passages.append(np.repeat(np.arange(len(found.sizes)), found.sizes)[rare])
+        self._shingle = np.concatenate(shingles)
+        self._student = np.repeat(np.arange(size), [len(mine) for mine in shingles])
+        self._passage = np.concatenate(passages)
         self._holders = counts[self._shingle]
         self._weight = WEIGHTS[hashes[self._shingle] & 3]
         self._starts = np.searchsorted(self._student, np.arange(size + 1))

@@ -15,6 +15,7 @@ _UNPORTABLE = re.compile(
     r'[<>:"/\\|?*~]|^[. ]|^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)', re.I
 )
 _NAME_BYTES = 100
+_NOTEBOOK_PLACE = "<!-- notebook -->"
 
 
 def report_name(student: str) -> str:
@@ -46,7 +47,7 @@ def student_page(result: SubmissionResult, header: ClassResults, notebook: str) 
     from autograder.render.environment import render
 
     # The template is given no more of the class than one student may see.
-    return render(
+    page = render(
         "student.html",
         header.language,
         title=header.title or header.assignment,
@@ -54,8 +55,10 @@ def student_page(result: SubmissionResult, header: ClassResults, notebook: str) 
         mistakes=header.mistakes,
         result=result,
         notes=[note for note in result.notes if note.audience == "student"],
-        notebook=notebook,
+        notebook=notebook and _NOTEBOOK_PLACE,
     )
+    # What Jinja is given lives on in a reference cycle, and a notebook has megabytes of figures.
+    return page.replace(_NOTEBOOK_PLACE, notebook, 1)
 
 
 def class_page(results: ClassResults) -> str:

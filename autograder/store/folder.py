@@ -5,11 +5,12 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from filelock import Timeout
+from pydantic_core import to_json
 
 from autograder.errors import UserError
 from autograder.files import write_atomic
 from autograder.messages import Message
-from autograder.results import ClassResults, SubmissionResult, Transcript
+from autograder.results import CheckResult, ClassResults, SubmissionResult, Transcript
 from autograder.similarity import Fingerprint, similar_pairs
 from autograder.store.cache import Cache
 from autograder.store.layout import Layout, disk_errors
@@ -32,6 +33,7 @@ class OutputFolder:
         self._notebooks = Notebooks(layout.notebooks)
         self._reports = Reports(layout, header)
         self._entries: dict[str, Entry] = {}
+        self._checks: dict[CheckResult, CheckResult] = {}
         self._fingerprints: dict[str, Fingerprint] = {}
 
     @classmethod
@@ -67,7 +69,9 @@ class OutputFolder:
             name, summary = self._notebooks.keep(
                 result.student, transcript_key, language, transcript
             )
-        entry = Entry.of(result, name, summary)
+        # Most of a class's checks are alike to the letter, so one copy of each is kept.
+        checks = tuple(self._checks.setdefault(check, check) for check in result.checks)
+        entry = Entry.of(result.model_copy(update={"checks": checks}), name, summary)
         self._reports.write(entry.marked(self._decisions, language), name)
         self._entries[result.student] = entry
         self._fingerprints[result.student] = summary.fingerprint
@@ -82,7 +86,7 @@ class OutputFolder:
             if {student for student, _ in self._marks.current()} - self._entries.keys():
                 self._follow_renames(snapshot)
             layout.published.unlink(missing_ok=True)
-            write_atomic(layout.snapshot, snapshot.model_dump_json())
+            write_atomic(layout.snapshot, to_json(snapshot))
             layout.unfinished.unlink(missing_ok=True)
             self._notebooks.prune({entry.notebook for entry in entries})
             self.cache.prune()

@@ -1,10 +1,13 @@
 """Writes the files that people read, from a snapshot and the marks."""
 
 import os
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from filelock import Timeout
 from pydantic import ValidationError
+from pydantic_core import to_json
 
 from autograder import render
 from autograder.errors import UserError
@@ -73,17 +76,17 @@ def publish(layout: Layout, snapshot: Snapshot) -> ClassResults:
     reports.prune([result.student for result in marked])
     for entry, result in zip(snapshot.entries, marked, strict=True):
         reports.write(result, entry.notebook)
-    files: dict[str, str | bytes] = {
-        "results.json": results.model_dump_json(indent=1),
-        "index.html": render.class_page(results),
-        "grades.csv": grades_csv(results),
-        "grades.xlsx": grades_xlsx(results),
+    makers: dict[str, Callable[[ClassResults], str | bytes]] = {
+        "results.json": partial(to_json, indent=1),
+        "index.html": render.class_page,
+        "grades.csv": grades_csv,
+        "grades.xlsx": grades_xlsx,
     }
     problems: list[Translatable] = []
-    for name, content in files.items():
+    for name, make in makers.items():
         try:
             with disk_errors(layout.root / name):
-                write_atomic(layout.root / name, content)
+                write_atomic(layout.root / name, make(results))
         except UserError as error:  # One file that is open in Excel must not hold up the others.
             problems += error.problems
     if problems:

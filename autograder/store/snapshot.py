@@ -1,5 +1,6 @@
 """The last finished grading, before any mark, and how marks apply to it."""
 
+import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import Literal
@@ -25,7 +26,7 @@ class Entry(Record):
 
     @classmethod
     def of(cls, result: SubmissionResult, notebook: str, summary: Summary) -> "Entry":
-        bases = {check.id: _basis(check, summary) for check in result.checks}
+        bases = {check.id: sys.intern(_basis(check, summary)) for check in result.checks}
         text = digest(summary.code, summary.prose)
         return cls(result=result, notebook=notebook, text=text, bases=bases)
 
