@@ -142,3 +142,21 @@ def test_chinese_text_renders_without_warnings(run):
         pytest.skip("no Chinese font is installed")
     # Without a font, both titles would be the same two boxes.
     assert not np.array_equal(*pictures(seen))
+
+
+@pytest.mark.parametrize(
+    "drawing",
+    [
+        "plt.loglog([1, 900], [1, 50]); plt.grid(which='both')",
+        "plt.subplot(projection='polar').plot([0, 2, 5], [1, 2, 3])",
+        "plt.imshow([[1, 2]]); plt.colorbar(); plt.tick_params(colors='red', labelrotation=30)",
+    ],
+)
+def test_shortcuts_in_drawing_change_no_pixel(run, drawing):
+    plainly = """
+        import contextlib, sys
+        sys.modules["autograder.kernel.inside.raster"]._shortcuts = contextlib.nullcontext
+    """
+    start = "import matplotlib.pyplot as plt"
+    quick, plain = run(start, drawing, plainly, drawing, shown=True).outputs("png")
+    assert quick == plain

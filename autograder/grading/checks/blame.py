@@ -9,7 +9,7 @@ from autograder.grading.checks.sightings import (
     sightings,
     styles,
 )
-from autograder.grading.key import KnownMistake
+from autograder.grading.key import KnownMistake, Variant
 from autograder.grading.trial import Trial
 from autograder.grading.verdict import Verdict
 from autograder.messages import Message
@@ -46,7 +46,9 @@ def _shows(
     if not _alters(mistake, check, trial):
         return None
     # Styles that agree on this check need no run of their own with each mistake.
-    distinct = {trial.key.answers(check, trial.primary, s): s for s in reversed(styles(trial))}
+    distinct: dict[object, Variant] = {}
+    for style in styles(trial):
+        distinct.setdefault(trial.key.answers(check, trial.primary, style), style)
     # Ruling it out first takes a run of the notebook, and pays only if it spares other runs.
     direct = repeat_of(mistake.id, trial) or not is_turned(check, trial, seen)
     for style in distinct.values():

@@ -10,6 +10,7 @@ import math
 import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import cache
 from types import SimpleNamespace
 from typing import Any
 
@@ -25,6 +26,7 @@ _MARGINS_INCHES = (0.8, 1.0, 1.8, 0.5)
 _BORDER_PIXELS = 6
 _EDGE_PIXELS = 16
 """Wider than a space, or a title could cross the edge unnoticed."""
+_TICK_PARTS = ("tick1line", "tick2line", "gridline", "label1", "label2")
 
 
 def draw(figure: Any) -> bytes:
@@ -70,7 +72,7 @@ def _render(figure: Any, sheet: Any) -> Any:
 @contextmanager
 def _shortcuts(figure: Any) -> Iterator[None]:
     from matplotlib import markers
-    from matplotlib.axis import Axis
+    from matplotlib.axis import Axis, XAxis, YAxis
 
     work_out = vars(Axis)["_update_ticks"]
     known: dict[object, object] = {}
@@ -82,8 +84,20 @@ def _shortcuts(figure: Any) -> Iterator[None]:
             known[key] = work_out(axis)
         return known[key]
 
+    make_tick = vars(Axis)["_get_tick"]
+    first_tick = cache(make_tick)
+
+    def new_tick(axis: Any, major: bool) -> object:
+        """Copying is far quicker than making. Polar ticks have parts that copies must not share."""
+        if type(axis) not in (XAxis, YAxis):
+            return make_tick(axis, major)
+        tick = copy.copy(first_tick(axis, major))
+        for part in _TICK_PARTS:
+            setattr(tick, part, copy.copy(getattr(tick, part)))
+        return tick
+
     with ExitStack() as undo:
-        undo.enter_context(replaced(Axis, _update_ticks=ticks))
+        undo.enter_context(replaced(Axis, _update_ticks=ticks, _get_tick=new_tick))
         # Each new tick would deep-copy three marker styles, which nothing changes.
         undo.enter_context(replaced(markers, copy=SimpleNamespace(deepcopy=dict, copy=copy.copy)))
         # A title has to look for room only where there are ticks along the top.
