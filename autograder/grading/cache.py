@@ -6,7 +6,6 @@ import zlib
 from collections import OrderedDict
 from dataclasses import replace
 from functools import cache
-from pathlib import Path
 from threading import Lock, Semaphore
 from typing import Protocol
 from weakref import WeakValueDictionary
@@ -35,14 +34,6 @@ def request_key(request: RunRequest, fingerprint: str) -> str:
 
 def key_of(*parts: object) -> str:
     return hashlib.sha256(ascii(parts).encode()).hexdigest()
-
-
-@cache
-def own_source() -> str:
-    """A digest of this package's code and messages."""
-    package = Path(__file__).parents[1]
-    paths = sorted(path for pattern in ("*.py", "*.ftl") for path in package.rglob(pattern))
-    return hashlib.sha256(b"\0".join(path.read_bytes() for path in paths)).hexdigest()
 
 
 def size_bytes(result: RunResult) -> int:

@@ -13,10 +13,11 @@ import numpy as np
 
 from autograder.errors import UserError
 from autograder.files import write_atomic
-from autograder.grading.cache import Store, key_of, own_source
+from autograder.grading.cache import Store, key_of
 from autograder.grading.datafiles import rewritten
 from autograder.grading.key import Scenario
 from autograder.messages import Message
+from autograder.revision import revision
 from autograder.rubric.assignment import Assignment, files_under
 from autograder.rubric.problems import problem
 from autograder.runs import File, Pin, Probe, RunResult, Variation
@@ -104,9 +105,8 @@ def _varied(
     store: Store | None,
 ) -> File:
     """Kept in the store, since a large table takes longer to rewrite than a class to regrade."""
-
     keep = assignment.rubric.hidden.keep
-    key = key_of(own_source(), np.__version__, file.name, file.digest, seed, strength, keep)
+    key = key_of(revision(), np.__version__, file.name, file.digest, seed, strength, keep)
     if store is None or (content := store.get(key)) is None:
         content = rewritten(file.source, variation(seed, strength), keep) or b""
         if store is not None and len(content) < _MAX_STORED_BYTES:

@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
-from autograder.grading.cache import key_of, own_source
+from autograder.grading.cache import key_of
 from autograder.grading.reference import Reference
 from autograder.grading.submission import unweighed
 from autograder.grading.trial import Trial
 from autograder.messages import Language
 from autograder.results import SubmissionResult
+from autograder.revision import revision
 from autograder.rubric.assignment import file_at
 from autograder.rubric.schema import ScoreCheck
 from autograder.runs import placeless
@@ -24,7 +25,7 @@ class Memo:
             if isinstance(check, ScoreCheck)
         )
         self._basis = key_of(
-            own_source(),
+            revision(),
             (reference.runner.fingerprint, reference.limits, language),
             (
                 unweighed(assignment.rubric),

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from autograder.revision import PACKAGE, revision
 from autograder.sandbox.policy import library_folders
 
-_PACKAGE = Path(__file__).parents[1]
 _MAIN_LIBRARIES = ("numpy", "pandas", "scikit-learn", "scipy", "matplotlib", "torch", "ipykernel")
 _ONE_THREAD = ("OMP_NUM", "OPENBLAS_NUM", "MKL_NUM", "NUMEXPR_NUM", "VECLIB_MAXIMUM")
 _KEPT = ("SYSTEMROOT", "WINDIR", "COMSPEC", "PATHEXT", "LD_LIBRARY_PATH", "PROCESSOR_ARCHITECTURE")
@@ -53,12 +53,9 @@ def cores() -> int:
 
 def software() -> dict[str, str]:
     """Every installed package, and this one's code as far as it can change an observation."""
-    digest = hashlib.sha256()
-    for pattern in ("runs.py", "source.py", "kernel/**/*.py", "sandbox/**/*.py", "values/*.py"):
-        for path in sorted(_PACKAGE.glob(pattern)):
-            digest.update(path.read_bytes())
+    code = revision("runs.py", "source.py", "kernel/**/*.py", "sandbox/**/*.py", "values/*.py")
     python = f"{platform.python_version()} {platform.machine()}"
-    return dict(reversed(_installed())) | {"python": python, "autograder": digest.hexdigest()[:16]}
+    return dict(reversed(_installed())) | {"python": python, "autograder": code[:16]}
 
 
 def fingerprint(*settings: object) -> str:
@@ -70,14 +67,21 @@ def fingerprint(*settings: object) -> str:
 
 def _import_path() -> list[str]:
     """Where the grader finds libraries, but not wherever it happened to be started."""
-    return [sysconfig.get_path("stdlib"), *library_folders(), str(_PACKAGE.parent)]
+    return [sysconfig.get_path("stdlib"), *library_folders(), str(PACKAGE.parent)]
 
 
 def _installed() -> list[tuple[str, str]]:
     # The folders' names say it all; importlib.metadata would open and parse every one.
     return [
-        (name.lower(), version)
+        (name.lower(), version.partition("-")[0] or _stated_version(folder))
         for entry in library_folders()
-        for folder in sorted(Path(entry).glob("*.dist-info"))
+        for folder in sorted(Path(entry).glob("*-info"))
         for name, _, version in [folder.stem.partition("-")]
     ]
+
+
+def _stated_version(folder: Path) -> str:
+    """An `.egg-info`, as Debian and conda install, need not have the version in its name."""
+    from importlib.metadata import PathDistribution
+
+    return PathDistribution(folder).version or "?"

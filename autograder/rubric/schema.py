@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import (
     AfterValidator,
     BaseModel,
+    BeforeValidator,
     ConfigDict,
     Field,
     NonNegativeFloat,
@@ -251,7 +252,7 @@ class LimitSettings(Table):
 class Rubric(Table):
     format: Literal[1]
     title: Text = Text()
-    language: Language | None = None
+    language: Annotated[Language, BeforeValidator(lambda text: str(text).lower())] | None = None
     """Of reports, unless `--lang` says otherwise."""
     files: tuple[str, ...] = ()
     """Files that the notebook needs, beside everything under `data/`."""

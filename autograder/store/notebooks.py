@@ -5,19 +5,17 @@ The last finished grading therefore keeps its own notebooks while the next one i
 
 from collections.abc import Callable, Collection
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 
 from pydantic import ValidationError
 
 from autograder import render
 from autograder.files import write_atomic
-from autograder.messages import LOCALES, Language
+from autograder.messages import Language
 from autograder.results import Record, Transcript
+from autograder.revision import revision
 from autograder.similarity import Fingerprint, fingerprint
 from autograder.store.layout import digest
-
-PACKAGE = Path(__file__).parents[1]
 
 
 class Summary(Record):
@@ -74,14 +72,7 @@ def _summarise(transcript: Transcript) -> Summary:
     )
 
 
-@cache
 def source_version() -> str:
     """Covers the code, templates and catalogues that stored pages and summaries are made with."""
-    paths = [
-        *(PACKAGE / "render").rglob("*"),
-        *LOCALES.rglob("*.ftl"),
-        PACKAGE / "similarity.py",
-        Path(__file__),
-    ]
-    files = sorted(path for path in paths if path.is_file() and "__pycache__" not in path.parts)
-    return digest(*(path.read_bytes().decode("latin-1") for path in files))
+    pages = ("render/*.py", "render/static/*", "render/templates/*", "locales/**/*.ftl")
+    return revision(*pages, "similarity.py", "store/notebooks.py")

@@ -110,6 +110,14 @@ def test_other_software_or_no_cache_runs_everything_again(course):
     assert course.host.runs == runs
 
 
+def test_the_fingerprint_covers_a_package_installed_as_an_egg(monkeypatch, tmp_path):
+    monkeypatch.setattr(environment, "library_folders", lambda: [str(tmp_path)])
+    (tmp_path / "numpy-1.26.4-py3.11.egg-info").mkdir()
+    (tmp_path / "pandas.egg-info").mkdir()
+    (tmp_path / "pandas.egg-info/PKG-INFO").write_text("Name: pandas\nVersion: 2.2.3\n")
+    assert {("numpy", "1.26.4"), ("pandas", "2.2.3")} < environment.software().items()
+
+
 def test_the_fingerprint_covers_the_interpreter_and_every_package(monkeypatch):
     seen = {environment.fingerprint()}
     installed = environment._installed()

@@ -45,6 +45,38 @@ def test_a_table_edited_in_place_is_observed_again(run):
     assert seen.history("df['b'][0]") == {1: "x", 4: "z"}
 
 
+def test_every_edit_of_a_table_or_a_history_shows_through_an_alias(run):
+    edits = [
+        "t.iloc[0, 0] = 7",
+        "t.iloc[1, 1] = 'other'",
+        "t.iloc[0, 2] = [2]",
+        "t.iloc[0, 2].append(3)",
+        "t.columns = ['b', 'a', 'c']",
+        "t.columns.name = 'heads'",
+        "t.index = pd.RangeIndex(1, 3)",
+        "t.index.name = 'rows'",
+        "t.index = ['x', 'y']",
+        "t.rename(index={'x': 'z'}, inplace=True)",
+        "t.insert(0, 'c', t.pop('c'))",
+        "t['b'] = t['b'].astype(float)",
+        "t['a'] = pd.Categorical(['u', 'v'])",
+        "t['a'] = t['a'].cat.rename_categories(['u', 'w'])",
+        "t.attrs['unit'] = 'cm'",
+        "s.name = 'named'",
+        "s.iloc[1] = 5",
+        "h[0] = np.float64(2)",
+        "h.append(np.float64(2))",
+    ]
+    start = """
+        import numpy as np, pandas as pd
+        table = t = pd.DataFrame({'a': [1, 2], 'b': ['p', 'q'], 'c': [None, None]})
+        series = s = pd.Series([1, 2])
+        history = h = [np.float64(1)]
+    """
+    probe = "repr((table, table.attrs, series, history))"
+    assert list(run(start, *edits, probes=[probe]).history(probe)) == [*range(1, len(edits) + 2)]
+
+
 def test_a_store_into_one_key_is_not_an_assignment_of_another(run):
     seen = run("r = {}", "r['a'] = 1", "r['b'] = 2", "r['a'] = 1", probes=['r["a"]'])
     assert seen.history('r["a"]') == {1: "KeyError", 2: 1, 4: 1}

@@ -1,4 +1,6 @@
+import gc
 import re
+import sys
 
 import pytest
 from render.samples import check, classroom, experiment, graded, ungraded
@@ -10,6 +12,19 @@ from autograder.results import CheckInfo, Flag, Mark, Note, Similarity
 def words(result, header=None):
     html = student_page(result, header or classroom(), "").partition("<body>")[2]
     return " ".join(re.sub("<[^>]+>", " ", html).split())
+
+
+def test_a_page_holds_its_notebook_once_and_lets_go_of_it():
+    notebook = "<p>figures</p>" * 2
+    result = graded("s", check("a", "failed", message="<!-- notebook -->"))
+    gc.disable()
+    try:
+        before = sys.getrefcount(notebook)
+        page = student_page(result, classroom(), notebook)
+        assert sys.getrefcount(notebook) == before
+    finally:
+        gc.enable()
+    assert page.count(notebook) == page.partition('id="notebook"')[2].count(notebook) == 1
 
 
 def test_root_causes_lead_and_hold_what_follows_them():

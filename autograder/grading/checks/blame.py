@@ -94,6 +94,11 @@ def charged_upstream(check: Check, trial: Trial) -> list[str]:
     return [n for n, verdict in earlier if verdict and _slipped(verdict) and is_charged(n, trial)]
 
 
+def _slipped_checks(check: Check, trial: Trial) -> list[Check]:
+    slipped = charged_upstream(check, trial)
+    return [other for other in trial.assignment.rubric.checks if other.id in slipped]
+
+
 def is_charged(check_id: str, trial: Trial) -> bool:
     """A slip in a check that is worth nothing has not been paid for yet."""
     root = root_check(check_id, trial)
@@ -112,10 +117,8 @@ def follow_through(
     """The charged check, if the value is right given the student's earlier wrong work."""
     if user := _charged_user(check, trial):
         return user
-    slipped = charged_upstream(check, trial)
-    if not slipped:
+    if not (checks := _slipped_checks(check, trial)):
         return None
-    checks = [c for c in trial.assignment.rubric.checks if c.id in slipped]
     rule = rule_of(check)
     if check.given:
         used = notebook_names(check.given, check.setup)
@@ -135,8 +138,7 @@ def untested_cause(check: ValueCheck, trial: Trial, knobs: tuple[Pin, ...]) -> s
 
     A faulty function cannot be put into the reference, nor can a value of another size.
     """
-    slipped = [] if check.given else charged_upstream(check, trial)
-    checks = [c for c in trial.assignment.rubric.checks if c.id in slipped]
+    checks = [] if check.given else _slipped_checks(check, trial)
     pins = {c.id: _pin(c, check, trial) for c in checks}
     run = checks and trial.reference(trial.primary.pinning(*knobs, *filter(None, pins.values())))
     for other in checks:
