@@ -95,7 +95,11 @@ class Sorter:
         # Inner names may choose among namesakes, but cannot overrule a contradiction.
         namesakes = len(piece.match.people) != 1 and len({p.name for p in piece.match.people}) < 2
         if inside.sure and namesakes and inside.sure in (piece.match.people or inside.people):
-            return Piece(piece.node, piece.label, inside)
+            # A folder under a stranger's id may hold a copy of this student's file.
+            numbers = [] if piece.label else student_numbers(piece.node.name)
+            own = inside.sure.id
+            doubt = own.isdecimal() and any(len(n) == len(own) and n != own for n in numbers)
+            return Piece(piece.node, piece.label, Match(inside.people, doubt=doubt))
         return piece
 
     def _is_one_student(self, piece: Piece) -> bool:

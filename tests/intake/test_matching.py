@@ -67,6 +67,14 @@ def test_doubtful_work_is_listed_and_not_guessed(sort_out, name, reason):
     assert name.partition("/")[0] in message
 
 
+@pytest.mark.parametrize("inner", ["20260001.ipynb", "张三.ipynb"])
+def test_a_folder_with_a_strangers_id_is_not_joined_to_a_students_work(sort_out, inner):
+    files = {f"20269999/{inner}": notebook("stranger"), "20260001/h.ipynb": notebook("own")}
+    handins, (message,) = sort_out(files, ROSTER)
+    assert [mark_of(candidate) for candidate in handins["20260001"].candidates] == ["own"]
+    assert "resembles 20260001" in message
+
+
 def test_short_ids_are_not_read_out_of_other_numbers(sort_out):
     files = {"hw1_李四.ipynb": NB, "lab 3.ipynb": NB, "3.ipynb": NB}
     handins, unmatched = sort_out(files, "id,name\n1,张三\n2,李四\n3,王五\n")
