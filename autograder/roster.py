@@ -13,7 +13,7 @@ from autograder.sheets import Sheet
 
 _NOT_A_STUDENT = re.compile(
     r"(points possible|student, test|test student|(grand )?totals?|average|mean|count)\W*$"
-    r"|(合计|总计|总人数|平均分?|人数|备注|说明|注|制表人?|打印\w\w|\w{0,4}签[名字]|\w\w教师)\s*([:：\d]|$)"
+    r"|(合计|总计|总人数|平均分?|满分|人数|备注|说明|注|制表人?|打印\w\w|\w{0,4}签[名字]|\w\w教师)\s*([:：\d]|$)"
     r"|共\s*\d+",
     re.IGNORECASE,
 )

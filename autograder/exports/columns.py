@@ -30,7 +30,11 @@ class Column:
 
     @property
     def maximum_text(self) -> str:
-        """As the sheet spells it; empty if it does not say."""
+        """The number as the sheet spells it; empty if it does not say."""
+        found = re.search(r"\d+([.,]\d+)*", self._stated_maximum())
+        return found[0] if found else ""
+
+    def _stated_maximum(self) -> str:
         sheet = self.sheet
         for row in sheet.body():
             if _MAXIMUM_ROW.fullmatch(sheet.cell(row, 0)):

@@ -113,6 +113,14 @@ def test_a_plain_sheet_gets_a_new_column(fill):
     assert "no row in the sheet (4)" in report
 
 
+@pytest.mark.parametrize(
+    "sheet", ['学号,"Score (max 10, late 0)"\n00001,\n', "学号,成绩\n满分,10分\n00001,\n"]
+)
+def test_a_maximum_is_read_among_words(fill, sheet):
+    with pytest.raises(UserError, match="--out-of 10 to scale"):
+        fill(sheet)
+
+
 def test_another_maximum_needs_a_decision(fill):
     with pytest.raises(UserError, match="--out-of 10 to scale"):
         fill(CANVAS.format("", ""))

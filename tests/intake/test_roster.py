@@ -29,6 +29,7 @@ def read(folder, content):
         *(CLEAN.replace(",", delimiter) for delimiter in (";", "\t", ", ", "，")),
         *(CLEAN.replace("\n", ending) for ending in ("\r\n", "\r", "\n,\n\n")),
         f"机器学习 学生名单\n课程,机器学习\n\n{CLEAN}合计,2\n任课教师：,\n",
+        f"{CLEAN}满分,\n",
         "sep=;\n" + CLEAN.replace(",", ";"),
         CLEAN + CLEAN,
         CLEAN.replace("张三", "张三\x1b\u200b"),
