@@ -113,12 +113,13 @@ def read_form(notebook: Notebook, starter: Notebook, slots: tuple[Slot, ...]) ->
     labels = tuple(dict.fromkeys(slot.labels for slot in slots))
     given = _given(starter, labels, tuple(text for slot in slots for text in slot.placeholders))
     entries, loose = _entries(notebook, labels, given)
-    found: dict[tuple[str, ...], list[Answer]] = {}
-    for entry in _without_templates(entries, notebook):
-        found.setdefault(labels[entry.head.slot or 0], []).append(_answer(entry, given))
-    blank = bool(found) and not any(a.text and a.sure for each in found.values() for a in each)
     own_lines = {wording(line) for cell in notebook.prose for line in cell.source.splitlines()}
     from_starter = 2 * len(own_lines & given.lines) > len(given.lines)
+    found: dict[tuple[str, ...], list[Answer]] = {}
+    for entry in _without_templates(entries, notebook):
+        answer = _answer(entry, given, from_starter=from_starter)
+        found.setdefault(labels[entry.head.slot or 0], []).append(answer)
+    blank = bool(found) and not any(a.text and a.sure for each in found.values() for a in each)
     if sum(len(plain(line.text)) for line in loose) < _MIN_LOOSE_CHARS:
         loose = []
     if blank and not from_starter:
@@ -214,11 +215,12 @@ def _without_templates(entries: list[_Entry], notebook: Notebook) -> Iterator[_E
             yield entry
 
 
-def _is_own(line: str, given: _Given) -> bool:
+def _is_own(line: str, given: _Given, *, orders_too: bool = False) -> bool:
     if wording(line) in given.lines or not (words := wording(plain(given.strip(line)[0]))):
         return False
     folded = fold(line)
-    return not (_ORDER.match(folded) or (len(words) < 80 and _LENGTH_ASKED.search(folded)))
+    is_order = not orders_too and _ORDER.match(folded)
+    return not (is_order or (len(words) < 80 and _LENGTH_ASKED.search(folded)))
 
 
 def _is_remark(piece: Piece, given: _Given) -> bool:
@@ -226,12 +228,13 @@ def _is_remark(piece: Piece, given: _Given) -> bool:
     return bool(own) and not _ADDRESSES_READER.search(fold(piece.text).rstrip(" *"))
 
 
-def _answer(entry: _Entry, given: _Given) -> Answer:
+def _answer(entry: _Entry, given: _Given, *, from_starter: bool = False) -> Answer:
     first, unfilled = given.strip(entry.head.text)
     sure = [first] if wording(plain(first)) else []
     unsure: list[str] = []
     trusted = entry.head.label in given.labels
     apart = False
+    orders = 0
     for cell, line in entry.lines:
         rest, had_placeholder = given.strip(line)
         apart = apart or cell != entry.cell or not (line.strip() or entry.closed)
@@ -242,7 +245,12 @@ def _answer(entry: _Entry, given: _Given) -> Answer:
             if not (trusted or unfilled or wording(first)):
                 sure, unsure = [], unsure + sure  # What precedes a placeholder introduces it.
             unfilled, apart = True, False
-    return Answer(_unwrapped("\n".join(sure or unsure)), entry.cell, sure=not unsure or bool(sure))
+        elif from_starter and trusted and _is_own(line, given, orders_too=True):
+            # The starter's prompts are known, so "Replace the outlier" is likely the student's.
+            sure.append(rest)
+            orders += 1
+    is_sure = len(sure) > orders or not (sure or unsure)
+    return Answer(_unwrapped("\n".join(sure or unsure)), entry.cell, is_sure)
 
 
 def _unwrapped(text: str) -> str:

@@ -17,7 +17,7 @@ class Stance(IntEnum):
 
 
 _EMPTY = re.compile(
-    r"(?:我的?|改前|预测|i|my|prediction|predict)*+"
+    r"(?:我的?|改前|预测|i(?!dk)|my|prediction|predict)*+"
     r"(?:无|略|暂无|没有|没写|不知道|不清楚|不确定|不会|随便|测试|待定|已?填写|none|na|no|nothing|noidea|idk"
     r"|dontknow|donotknow|notsure|test|todo|asdf\w*+|\d*+)"
 )

@@ -52,6 +52,16 @@ def test_an_answer_is_found_and_left_to_the_teacher(texts):
     assert said(verdict) == "Your teacher will mark this answer."
 
 
+@pytest.mark.parametrize(
+    "text", ["Replace the wrong record first.", "提示词写得越具体，回答越有用。"]
+)
+def test_an_answer_in_the_starter_may_begin_like_an_instruction(text):
+    label = SLOT.replace("【填写】", "")
+    verdict = judged(f"{label}\n{text}")
+    assert (verdict.status, verdict.answer) == ("review", text)
+    assert judged(f"{label}{ANSWER}\n{text}").answer == f"{ANSWER}\n{text}"
+
+
 @pytest.mark.parametrize("text", ["", "【】", "【 填写 】", "TODO", "[your answer here]", "……"])
 def test_a_placeholder_is_missing(text):
     assert judged(SLOT.replace("【填写】", text)).status == "missing"
