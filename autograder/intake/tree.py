@@ -36,7 +36,7 @@ _LITTER = re.compile(
     r"|venv|node_modules|site-packages",
     re.IGNORECASE | re.DOTALL,
 )
-_ENVIRONMENT_MARKERS = {"pyvenv.cfg", "conda-meta"}
+_VENV_PARTS = re.compile(r"pyvenv\.cfg|bin|etc|include|lib|lib64|man|scripts|share", re.IGNORECASE)
 _OTHER_ARCHIVE = re.compile(r"\.(rar|7z|tar|tgz|tar\.(gz|bz2|xz|zst)|ipynb\.gz|zipx)$", re.I)
 _MAY_BE_NOTEBOOK = re.compile(
     r"\.ipynb|\.(json|txt)$|(?<!\.)^[^.]*$|\.(?![a-z]\w{0,6}$)[^.]*$", re.I
@@ -168,9 +168,12 @@ class Unpacker(ExitStack):
                 found = self._list_folder(node, node.path) if node.path else node.entries
         except _DAMAGE as error:
             raise _damaged(node, error) from error
-        if node.where and any(child.name in _ENVIRONMENT_MARKERS for child in found):
-            # `python -m venv .` puts the environment right beside the work.
+        names = {child.name for child in found} if node.where else set()
+        if "conda-meta" in names:
             found = [c for c in found if c.name.lower().endswith((".ipynb", ".py", ".git"))]
+        elif "pyvenv.cfg" in names:
+            # `python -m venv .` puts the environment right beside the work.
+            found = [c for c in found if not _VENV_PARTS.fullmatch(c.name)]
         return sorted((c for c in found if not _LITTER.fullmatch(c.name)), key=lambda c: c.name)
 
     def on_disk(self, node: Node) -> Path:

@@ -43,6 +43,11 @@ def test_litter_is_ignored(sort_out):
     assert handins["b"].candidates[0].files == {}
 
 
+def test_work_beside_a_virtual_environment_is_kept(sort_out):
+    files = {"a/pyvenv.cfg": "", "a/Lib/x.ipynb": NB, "a/hw1/h.ipynb": NB, "b/h.ipynb": NB}
+    assert [c.name for c in sort_out(files)[0]["a"].candidates] == ["a/hw1/h.ipynb"]
+
+
 def test_each_notebook_gets_the_files_below_it(sort_out):
     files = {"a/hw1/h.ipynb": NB, "a/hw1/lib/u.py": "mine", "a/hw2/h.ipynb": NB, "a/hw2/v.py": ""}
     handins, _ = sort_out(files | {"b/h.ipynb": NB, "b/lib/u.py": "theirs"})
