@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
-from typing import Literal, NamedTuple, Protocol
+from typing import ClassVar, Literal, NamedTuple, Protocol
 
 from propcache import cached_property
 
@@ -135,6 +135,9 @@ MAX_POINTS = 2000
 @dataclass(frozen=True)
 class Trace:
     """One drawn data series, thinned evenly to `MAX_POINTS`."""
+
+    # Training that diverged draws infinities, which the cache would otherwise store as null.
+    __pydantic_config__: ClassVar = {"ser_json_inf_nan": "constants"}
 
     kind: Literal["line", "scatter", "bar", "other"]
     x: tuple[float, ...] = ()

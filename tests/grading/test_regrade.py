@@ -81,6 +81,15 @@ def test_a_new_tolerance_runs_no_notebook_again(course):
     assert course.host.runs == 1  # The value that is now right first meets the hidden data.
 
 
+def test_a_figure_of_training_that_diverged_is_read_back_from_the_cache(course):
+    drawing = "import matplotlib.pyplot as plt\nplt.plot([1, np.inf, -np.inf, np.nan])"
+    course.hand_in("diverged", f"centre = np.mean(mass)\n{drawing}")
+    assert course.grade()["diverged"] == 2
+    course.edit("assignments/lesson/assignment.toml", "1e-4", "2e-4")
+    assert course.grade()["diverged"] == 2
+    assert course.host.runs == 0
+
+
 def test_a_late_hand_in_costs_only_its_own_runs(course):
     course.hand_in("late", "centre = np.mean(mass)")
     assert course.grade() == {"exact": 2, "late": 2, "near": 0}

@@ -18,7 +18,7 @@ from autograder.grading.experiment.quotes import (
     numbers_in,
     tally,
 )
-from autograder.grading.key import Scenario, Variant
+from autograder.grading.key import Scenario
 from autograder.grading.trial import Trial
 from autograder.grading.verdict import Verdict, verdict
 from autograder.messages import Message
@@ -61,33 +61,22 @@ class Comparison:
     @cached_property
     def expected(self) -> list[Outcome]:
         """The reference's. Empty in self-check, and for a value that the rubric forbids."""
-        return self._outcomes_of(self.trial.style)
-
-    def _outcomes_of(self, variant: Variant) -> list[Outcome]:
         if not all(turn.allowed for turn in self.turns):
             return []
-        before, after = (self.trial.key.run(s, variant) for s in (self.before, self.after))
+        before, after = self.trial.reference(self.before), self.trial.reference(self.after)
         return self._paired(before, after) if before and after else []
-
-    def _likely(self) -> list[Outcome]:
-        """The reference's, with the one known mistake if that is all that the checks have found."""
-        faults = [v for v in self._upstream if v.status is not Status.PASSED or v.follows]
-        if not faults:
-            return self.expected
-        for mistake in self.trial.key.mistakes:
-            if all(v.mistake == mistake.id for v in faults):
-                return self._outcomes_of((*self.trial.style, mistake.id))
-        return []
 
     @cached_property
     def own(self) -> list[Outcome]:
-        """The student's. Code that keeps to the likely results needs no further run."""
+        """The student's. Sound code that keeps to the reference needs no further run."""
         trial = self.trial
+        sound = all(v.status is Status.PASSED and not v.follows for v in self._upstream)
         # A knob that the run never turned, or that moves nothing, proves nothing by agreeing.
-        likely = self._likely() if all(turn.new.cell for turn in self.turns) else []
+        turned = all(turn.new.cell for turn in self.turns)
+        alike = sound and turned and self.expected and all(map(self._keeps_to, self.expected))
         # This shortcut may only confirm: a figure is doubted only after the student's own runs.
-        if likely and all(map(self._keeps_to, likely)) and not self.tally(likely).unmatched:
-            return likely
+        if alike and not self.tally(self.expected).unmatched:
+            return self.expected
         old = trial.key.public.pinning(*(turn.pin(turn.old) for turn in self.turns))
         in_place = all(
             {seen.wire for seen in trial.public.values(Probe(turn.knob.probe))} == {turn.new.wire}
