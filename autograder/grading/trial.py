@@ -67,7 +67,9 @@ class Trial:
     @cached_property
     def public(self) -> RunResult:
         """The notebook as submitted, on public data: the only run that a report may quote."""
-        probes = shown_probes(self.assignment)
+        return self._shown(shown_probes(self.assignment))
+
+    def _shown(self, probes: Probes) -> RunResult:
         request = self._request(self.key.public, code_of(self.notebook), probes)
         return self.runner.run(replace(request, shown=True))
 
@@ -129,13 +131,21 @@ class Trial:
 
     @cached_property
     def primary_run(self) -> RunResult:
-        return self.given_run if self.key.provisional else self.public
+        if self.key.provisional:
+            scenario = self.primary.pinning(*self.original_pins)
+            return self.run(scenario, probes=self.assignment.probes)
+        return self.public
 
     @cached_property
     def given_run(self) -> RunResult:
         """The primary run with every probe, each check's `given` among them."""
-        pins = self.original_pins if self.key.provisional else ()
-        return self.run(self.primary.pinning(*pins), self.affordable_cells, self.assignment.probes)
+        probes = self.assignment.probes
+        if self.primary_run is not self.public:
+            return self.primary_run
+        # With no figure drawn and no runaway repeated it is quicker, but may lack a value.
+        quick = self.run(self.key.public, self.affordable_cells, probes)
+        alike = self.public.observations.items() <= quick.observations.items()
+        return quick if alike else self._shown(probes)
 
     def varied_runs(self) -> Iterator[RunResult]:
         """The notebook on hidden data; the last run decides."""

@@ -235,3 +235,16 @@ def test_a_faulty_function_costs_once_however_often_it_is_used(make_lesson):
     assert list(lesson.statuses(MAKE, faulty, use).values()) == ["failed", "passed", "passed"]
     misused = use.replace("x[15:]", "x")
     assert list(lesson.statuses(MAKE, faulty, misused).values()) == ["failed", "failed", "passed"]
+
+
+def test_a_knobs_old_value_typed_into_two_answers_costs_once(make_lesson):
+    rubric = RUBRIC + '[[check]]\nid = "moment"\nprobe = "moment"\npoints = 1'
+    moment = "moment = (mass ** POWER).mean()"
+    files = {"assignments/lesson/data/m.csv": DATA}
+    lesson = make_lesson(rubric, [LOAD, CENTRE, SPREAD, SCALE, moment], [LOAD], files)
+    start = [LOAD + "\nPOWER = 3", CENTRE, SPREAD.replace("POWER", "2"), SCALE]
+    checks = lesson.checks(*start, moment.replace("POWER", "2"))
+    assert (checks["spread"].status, checks["moment"].status) == ("failed", "passed")
+    assert checks["moment"].follows == "spread"
+    pasted = lesson.statuses(*start, f"moment = {right(lesson, 'moment')}")
+    assert pasted["moment"] == "failed"

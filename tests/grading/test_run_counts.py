@@ -28,6 +28,17 @@ id = "last-row"
 title = "A row short"
 message = "The last row is left out."
 edits = [["train.sum()", "train[:-1].sum()"]]
+[[mistake]]
+id = "seven"
+title = "A row not counted"
+message = "There are eight rows."
+edits = [["/ 8", "/ 7"]]
+"""
+AFTER_A_PICTURE = """
+import matplotlib.pyplot as plt
+plt.plot(train)
+plt.savefig("train.png")
+plt.imread("train.png")[50, 50]
 """
 SHORT = WORK.replace("train.sum()", "train[:-1].sum()")
 
@@ -58,22 +69,30 @@ def test_right_work_takes_two_runs_and_no_given(lesson, own_runs):
     assert not any(Probe(GIVEN) in request.probes for request in own_runs)
 
 
-def test_a_known_mistake_that_explains_the_record_takes_no_further_run(lesson, own_runs):
+def test_a_known_mistake_takes_one_more_run_with_the_knob_turned_back(lesson, own_runs):
     checks = lesson.checks(*small.cells(work=SHORT, evidence="1800 → 900, error 203.1 → 90.6"))
     assert (checks["base"].mistake, checks["error"].follows) == ("last-row", "base")
     assert (checks["results"].status, checks["results"].follows) == ("passed", "base")
-    assert len(own_runs) == 2
+    assert [bool(request.pins) for request in own_runs] == [False, False, True]
 
 
-def test_a_record_that_the_mistake_does_not_explain_is_held_against_the_notebook(lesson, own_runs):
-    checks = lesson.checks(*small.cells(work=SHORT, evidence="1800 → 900, error 311.7 → 55.3"))
-    assert checks["results"].status == "failed"
-    assert any(request.pins for request in own_runs)
+def test_the_solution_does_not_stand_in_for_a_notebook_that_never_uses_the_knob(lesson):
+    result = lesson.grade(*small.cells(work=WORK.replace("base + EXTRA", "base + 900")))
+    assert {check.id: check.status for check in result.checks}["results"] == "review"
+    assert result.experiment.results[0].before == result.experiment.results[0].after
 
 
-def test_an_unknown_slip_is_followed_through_by_its_given(lesson, own_runs):
-    checks = lesson.checks(*small.cells(work=WORK.replace("train.sum()", "train[2:].sum()")))
-    assert (checks["error"].status, checks["error"].follows) == ("passed", "base")
+def test_a_mistake_is_named_though_the_knob_was_typed_in_again(lesson):
+    work = WORK.replace("(base + EXTRA) / 8", "(base + 900) / 7")
+    assert lesson.checks(*small.cells(work=work))["error"].mistake == "seven"
+
+
+@pytest.mark.parametrize(("work", "status"), [(WORK, "passed"), (AFTER_A_PICTURE + WORK, "review")])
+def test_an_unknown_slip_is_followed_through_by_its_given(lesson, own_runs, work, status):
+    """The second has values only where figures are drawn, so hidden data cannot confirm them."""
+    work = work.replace("train.sum()", "train[2:].sum()").replace("/ 8", "/ 6")
+    checks = lesson.checks(*small.cells(work=work))
+    assert (checks["error"].status, checks["error"].follows) == (status, "base")
     assert any(Probe(GIVEN) in request.probes for request in own_runs)
 
 

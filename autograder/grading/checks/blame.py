@@ -1,5 +1,7 @@
 """Names the known mistake behind a wrong value, and sees that one slip costs once."""
 
+from functools import partial
+
 from autograder.grading.agreement import agree
 from autograder.grading.checks.sightings import (
     find_match,
@@ -24,14 +26,24 @@ def known_mistake(
     check: ValueCheck, trial: Trial, seen: list[Observation]
 ) -> tuple[KnownMistake, Observation] | None:
     """The mistake that the evidence singles out, and the value that shows it."""
-    for mistake in trial.key.mistakes:
-        if repeat_of(mistake.id, trial) and (shown := _shows(mistake, check, trial, seen)):
+    mistakes, shows = trial.key.mistakes, partial(_shows, check=check, trial=trial, seen=seen)
+    for mistake in mistakes:
+        if repeat_of(mistake.id, trial) and (shown := shows(mistake, sift=False)):
             return mistake, shown
-    found = [(m, shown) for m in trial.key.mistakes if (shown := _shows(m, check, trial, seen))]
+    found = [(m, shown) for m in mistakes if (shown := shows(m))]
+    if not found and _cannot_be_turned_back(check, trial, seen):
+        found = [(m, shown) for m in mistakes if (shown := shows(m, sift=False))]
     if len(found) < 2:
         return found[0] if found else None
     scores = [_agreement(mistake, trial) for mistake, _ in found]
     return found[scores.index(max(scores))] if scores.count(max(scores)) == 1 else None
+
+
+def _cannot_be_turned_back(check: ValueCheck, trial: Trial, seen: list[Observation]) -> bool:
+    """As when the knob's new value is typed in again. Sifting then rules out every mistake."""
+    if not is_turned(check, trial, seen):
+        return False
+    return sightings(check, trial, trial.baseline) == sightings(check, trial, trial.public)
 
 
 def _alters(mistake: KnownMistake, check: ValueCheck, trial: Trial) -> bool:
@@ -41,7 +53,12 @@ def _alters(mistake: KnownMistake, check: ValueCheck, trial: Trial) -> bool:
 
 
 def _shows(
-    mistake: KnownMistake, check: ValueCheck, trial: Trial, seen: list[Observation]
+    mistake: KnownMistake,
+    check: ValueCheck,
+    trial: Trial,
+    seen: list[Observation],
+    *,
+    sift: bool = True,
 ) -> Observation | None:
     if not _alters(mistake, check, trial):
         return None
@@ -49,11 +66,11 @@ def _shows(
     distinct: dict[object, Variant] = {}
     for style in styles(trial):
         distinct.setdefault(trial.key.answers(check, trial.primary, style), style)
-    # Ruling it out first takes a run of the notebook, and pays only if it spares other runs.
-    direct = repeat_of(mistake.id, trial) or not is_turned(check, trial, seen)
+    # Sifting takes a run of the notebook, and pays only if it spares runs with the student's knob.
+    sift = sift and is_turned(check, trial, seen)
     for style in distinct.values():
         variant = (*style, mistake.id)
-        possible = direct or may_be(check, trial, variant)
+        possible = not sift or may_be(check, trial, variant)
         if possible and (match := find_match(check, trial, seen, variant)):
             return match.seen
     return None

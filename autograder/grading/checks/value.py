@@ -9,6 +9,7 @@ from autograder.grading.checks.blame import (
     credit,
     follow_through,
     is_as_given,
+    is_charged,
     known_mistake,
     repeat_of,
     title_of,
@@ -124,6 +125,10 @@ def _wrong(check: ValueCheck, trial: Trial, last: Observation, seen: list[Observ
             cell=last.cell,
             follows=upstream[0],
         )
+    ignores_knob = bool(knobs) and _is_for_old_knobs(check, trial, seen[-1])
+    earlier = _charged_for_ignoring(trial) if ignores_knob else None
+    if earlier and not standstill(check, trial, last):
+        return credit(earlier, trial, last.cell)
     root = root or untested_cause(check, trial, knobs)
     if root and not key.provisional and not typed_in(check, trial, last):
         reason = Message("value-may-follow", root=title_of(root, trial))
@@ -131,15 +136,29 @@ def _wrong(check: ValueCheck, trial: Trial, last: Observation, seen: list[Observ
     failed = Verdict(Status.FAILED, cell=last.cell)
     if slip:
         return replace(failed, reasons=(*yours, slip.message), mistake=slip.name)
-    if knobs and any(
-        agree(seen[-1], a, rule) for a in key.answers(check, trial.primary, trial.style)
-    ):
+    if ignores_knob:
         return replace(
             failed, reasons=(*yours, Message("value-ignores-knob", knob=knobs[0].target))
         )
     if _is_unstable(check, trial):
         return replace(failed, reasons=(*yours, Message("slip-unstable")), mistake="unstable")
     return replace(failed, reasons=place)
+
+
+def _is_for_old_knobs(check: ValueCheck, trial: Trial, seen: Observation) -> bool:
+    """Whether it is the answer for the original knobs, with or without a charged mistake."""
+    charged = [(*trial.style, m.id) for m in trial.key.mistakes if repeat_of(m.id, trial)]
+    answers = (trial.key.answers(check, trial.primary, v) for v in (trial.style, *charged))
+    return any(agree(seen, answer, rule_of(check)) for each in answers for answer in each)
+
+
+def _charged_for_ignoring(trial: Trial) -> str | None:
+    """The check that first lost points for a knob's old value, typed in where the knob belongs."""
+    for name, earlier in trial.verdicts.items():
+        said = (reason.key for reason in earlier.reasons if isinstance(reason, Message))
+        if "value-ignores-knob" in said and is_charged(name, trial):
+            return name
+    return None
 
 
 def _undecided_upstream(check: ValueCheck, trial: Trial) -> str | None:

@@ -85,15 +85,14 @@ class Comparison:
         return self._paired(trial.run(old), trial.public if in_place else trial.run(self.after))
 
     def _keeps_to(self, expected: Outcome) -> bool:
-        """The notebook gave the new value, or made the old one from a knob that it turns later."""
+        """The notebook made the new value from the knob, or the old one before it turned it."""
         seen = _seen(self.trial.public, expected.quantity)
-        if any(agree(each, expected.new, AGREES) for each in seen):
-            return True
         sources = ancestors(names_read(expected.quantity.probe), self._flow)
-        return any(agree(each, expected.old, AGREES) for each in seen) and all(
-            seen[-1].cell < turn.new.cell and names_read(turn.knob.probe) & sources
-            for turn in self.turns
-        )
+        from_knob = all(names_read(turn.knob.probe) & sources for turn in self.turns)
+        if any(agree(each, expected.new, AGREES) for each in seen):
+            return from_knob or not expected.changed
+        was_old = any(agree(each, expected.old, AGREES) for each in seen)
+        return from_knob and was_old and all(seen[-1].cell < turn.new.cell for turn in self.turns)
 
     @cached_property
     def _flow(self) -> dict[str, set[str]]:
