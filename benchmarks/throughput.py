@@ -3,7 +3,7 @@
     python benchmarks/throughput.py
 
 We run with default settings and a cold cache. The peers are installed on first use, and run as one
-shard a core. Linux only; the full run takes about two hours on two cores.
+shard a core. Linux only; the full run takes about 90 minutes on two cores.
 """
 
 import argparse
@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import ExitStack
 from pathlib import Path
 from statistics import geometric_mean
 
@@ -34,18 +35,21 @@ OTHERS = ("nbclient", "nbgrader", "otter")
 def timed(commands, folder, python=Path(sys.executable)):
     """Runs shell commands side by side. Gives the wall time and what they printed."""
     env = peers.environment_of(python)
-    with tempfile.TemporaryFile("a+") as log:
+    with ExitStack() as stack:
+        logs = [stack.enter_context(tempfile.TemporaryFile("a+")) for _ in commands]
         start = time.perf_counter()
         running = [
             subprocess.Popen(command, shell=True, cwd=folder, env=env, stdout=log, stderr=log)
-            for command in commands
+            for command, log in zip(commands, logs, strict=True)
         ]
-        failed = any([process.wait() for process in running])  # noqa: C419
-        elapsed_s = time.perf_counter() - start
-        log.seek(0)
-        if failed:
-            sys.exit(log.read()[-3000:])
-        return elapsed_s, log.read()
+        codes = [process.wait() for process in running]
+        elapsed_s, printed = time.perf_counter() - start, ""
+        for code, log in zip(codes, logs, strict=True):
+            log.seek(0)
+            printed += log.read()
+            if code:
+                sys.exit(printed[-3000:])
+        return elapsed_s, printed
 
 
 def grade_command(assignment, submissions, out):
