@@ -1,5 +1,6 @@
 """Names the known mistake behind a wrong value, and sees that one slip costs once."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from autograder.grading.agreement import agree
@@ -27,8 +28,8 @@ def known_mistake(
 ) -> tuple[KnownMistake, Observation] | None:
     """The mistake that the evidence singles out, and the value that shows it."""
     mistakes, shows = trial.key.mistakes, partial(_shows, check=check, trial=trial, seen=seen)
-    for mistake in mistakes:
-        if repeat_of(mistake.id, trial) and (shown := shows(mistake, sift=False)):
+    for mistake in charged_mistakes(trial):
+        if shown := shows(mistake, sift=False):
             return mistake, shown
     found = [(m, shown) for m in mistakes if (shown := shows(m))]
     if not found and _cannot_be_turned_back(check, trial, seen):
@@ -103,6 +104,10 @@ def repeat_of(mistake: str, trial: Trial) -> str | None:
         ):
             return check.id
     return None
+
+
+def charged_mistakes(trial: Trial) -> Iterator[KnownMistake]:
+    return (mistake for mistake in trial.key.mistakes if repeat_of(mistake.id, trial))
 
 
 def charged_upstream(check: Check, trial: Trial) -> list[str]:

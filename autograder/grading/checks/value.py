@@ -5,6 +5,7 @@ from dataclasses import replace
 from autograder.grading.agreement import agree, preview_of
 from autograder.grading.checks.absence import explain_absence
 from autograder.grading.checks.blame import (
+    charged_mistakes,
     charged_upstream,
     credit,
     follow_through,
@@ -79,7 +80,7 @@ def _right(check: ValueCheck, trial: Trial, match: Match, last: Observation) -> 
 
 def _right_by_luck(check: ValueCheck, trial: Trial, match: Match) -> bool:
     """Whether a mistake that was charged already shows in this value on hidden data alone."""
-    charged = [m.id for m in trial.key.mistakes if repeat_of(m.id, trial)]
+    charged = [mistake.id for mistake in charged_mistakes(trial)]
     matches = (find_match(check, trial, [match.seen], (*match.variant, name)) for name in charged)
     return any(again and not confirm(check, trial, again) for again in matches)
 
@@ -147,7 +148,7 @@ def _wrong(check: ValueCheck, trial: Trial, last: Observation, seen: list[Observ
 
 def _is_for_old_knobs(check: ValueCheck, trial: Trial, seen: Observation) -> bool:
     """Whether it is the answer for the original knobs, with or without a charged mistake."""
-    charged = [(*trial.style, m.id) for m in trial.key.mistakes if repeat_of(m.id, trial)]
+    charged = [(*trial.style, mistake.id) for mistake in charged_mistakes(trial)]
     answers = (trial.key.answers(check, trial.primary, v) for v in (trial.style, *charged))
     return any(agree(seen, answer, rule_of(check)) for each in answers for answer in each)
 
