@@ -55,8 +55,7 @@ class Server:
 
     def __init__(self, policy: Policy | None) -> None:
         self._outbox = Outbox()
-        self._kernel = shell.build(self._outbox)
-        self._shell = cast(Any, self._kernel.shell)
+        self._shell = cast(Any, shell.build(self._outbox))
         self._interruptible = False
         self._names_sent = 0
         self._wire_room_bytes = MAX_RUN_WIRE_BYTES * 3 // 4
@@ -70,7 +69,7 @@ class Server:
         inside.warm(self._shell)
         sys.stdout = Stream(self._outbox, "stdout", 1)
         for source in _REHEARSAL:
-            self._kernel.execute(source)
+            self._shell.execute(source)
         self._shell.reset()
 
     def serve(self, next_order: Callable[[], Any], channel: IO[bytes]) -> None:
@@ -146,7 +145,7 @@ class Server:
         self._observer.before_cell(number)
         self._interrupted = False
         self._interruptible = True
-        error = self._kernel.execute(source)
+        error = self._shell.execute(source)
         if os.getpid() != self._outbox.pid:
             os._exit(0)  # The cell forked, and this is the copy.
         ending = _ending(error)

@@ -123,33 +123,30 @@ class Shell(ZMQInteractiveShell):
 
     system = system_piped
 
-
-class Kernel(IPythonKernel):
     def execute(self, code: str) -> BaseException | None:
-        """Runs a cell and gives what it raised. `do_execute` would transform it twice."""
-        assert isinstance(self.shell, Shell)
-        self.shell.error = None
+        """Runs a cell and gives what it raised. The kernel's own way would transform it twice."""
+        self.error = None
         try:
-            self.shell.run_cell(code, store_history=True)
+            self.run_cell(code, store_history=True)
         except BaseException as error:
-            return error if self.shell.error is None else self.shell.error
-        return self.shell.error
+            return error if self.error is None else self.error
+        return self.error
 
 
-def build(outbox: Outbox) -> Kernel:
+def build(outbox: Outbox) -> Shell:
     # Marks the debugger as missing: importing it takes longer than most notebooks run.
     sys.modules["debugpy"] = None  # type: ignore[assignment]
     config = Config()
     config.HistoryManager.enabled = False
     config.InteractiveShell.colors = "nocolor"
-    kernel = Kernel.instance(
+    kernel = IPythonKernel.instance(
         session=outbox, config=config, shell_class=Shell, compiler_class=Compiler
     )
-    assert kernel.shell is not None
+    assert isinstance(kernel.shell, Shell)
     kernel.shell.loop_runner = _run_to_end
     kernel.shell.input_transformer_manager = _Transformers()
     vars(warnings)["formatwarning"] = _format_warning
-    return kernel
+    return kernel.shell
 
 
 def _run_to_end(cell: Coroutine[Any, Any, Any]) -> Any:
