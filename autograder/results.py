@@ -42,6 +42,8 @@ class Flag(StrEnum):
     LIMIT_REACHED = "limit_reached"
     STALE_OUTPUTS = "stale_outputs"
     MISSING_LIBRARY = "missing_library"
+    UNSTEADY = "unsteady"
+    """Two runs of the notebook on the same data give different values."""
 
 
 class Mark(Record):
@@ -63,6 +65,10 @@ class CheckResult(Record):
     message: str = ""
     hint: str = ""
     cell: int | None = None
+    line: int | None = None
+    """Within that cell, where the fault can be placed so exactly."""
+    cause: str = ""
+    """The kind of thing that was found, such as `wrong`, `raised` or `unwritten`."""
     mistake: str | None = None
     """Id of the named mistake; `ClassResults.mistakes` has its title."""
     follows: str | None = None
@@ -179,6 +185,8 @@ class ClassResults(Record):
     checks: tuple[CheckInfo, ...] = ()
     mistakes: dict[str, str] = {}
     """Title of each named mistake, by id."""
+    untested: tuple[str, ...] = ()
+    """Ids of the checks whose answer hidden data does not move, so that a pasted one passes."""
     unmatched: tuple[Note, ...] = ()
     """Files that belong to nobody, each with the reason."""
     similar: tuple[Similarity, ...] = ()
