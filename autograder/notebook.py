@@ -12,6 +12,8 @@ class Cell:
     source: str
     saved_text: str = ""
     """The start of its saved text output. A hint for the teacher; never affects a score."""
+    saved: Literal["not run", "ok", "raised"] = "not run"
+    """How it ended in the notebook's own saved run. May lead to a review; never earns a point."""
 
 
 @dataclass(frozen=True)
