@@ -13,8 +13,8 @@ with atheris.instrument_imports(include=["autograder"]):
     from autograder.grading.experiment.knobs import Turn, judge_values
     from autograder.grading.experiment.quotes import Facts, Outcome, tally
     from autograder.notebook import Cell, Notebook
-    from autograder.records.figures import MAX_FIGURES, figures_in
     from autograder.records.form import read_form
+    from autograder.records.numerals import MAX_NUMERALS, numerals_in
     from autograder.records.prediction import comments_beside, describes_outcome, stance_of
     from autograder.records.text import length_of
     from autograder.rubric.schema import Knob, Quantity, Slot
@@ -42,9 +42,9 @@ def check(data):
     for answer in read_form(notebook, STARTER, SLOTS).answers.values():
         assert len(answer.text) <= 2 * len(text)
     list(comments_beside(frozenset(["JUMP"]), notebook, STARTER))
-    figures = figures_in(text)
-    assert len(figures) <= 6 * MAX_FIGURES
-    assert all(figure.value >= 0 and figure.digits >= 0 for figure in figures)
+    numerals = numerals_in(text)
+    assert len(numerals) <= 6 * MAX_NUMERALS
+    assert all(numeral.value >= 0 and numeral.digits >= 0 for numeral in numerals)
     length = length_of(text)
     assert length.least <= length.most <= len(text)
     stance_of(text)

@@ -10,8 +10,8 @@ import pytest
 from autograder.grading.experiment.knobs import Turn, judge_values
 from autograder.grading.experiment.quotes import Facts, Finding, Outcome, tally
 from autograder.notebook import Cell, Notebook
-from autograder.records.figures import MAX_FIGURES, figures_in
 from autograder.records.form import read_form, slots_of
+from autograder.records.numerals import MAX_NUMERALS, numerals_in
 from autograder.records.prediction import Stance, describes_outcome, stance_of
 from autograder.rubric.assignment import load_assignment
 from autograder.rubric.schema import Quantity
@@ -113,7 +113,7 @@ def typed(rng, mae_before, mae_after):
     return text.translate(wide) if rng.random() < 0.3 else text
 
 
-def test_true_figures_pass_in_any_style():
+def test_true_numbers_pass_in_any_style():
     rng = random.Random(1)
     for _ in range(300):
         text = typed(rng, POLLUTED[1800][0], POLLUTED[900][0])
@@ -132,21 +132,21 @@ def test_a_number_is_stated_by_each_rounding_of_it_and_no_other():
     rng = random.Random(3)
     for _ in range(500):
         number, places = rng.uniform(2, 5000), rng.randint(0, 2)
-        (figure,) = figures_in(f"is {number:{rng.choice(['', ','])}.{places}f} now")
-        assert figure.states(number)
-        assert not figure.states(number + 2.1 * 10**-places)
-        assert not figure.states(number - 2.1 * 10**-places)
+        (numeral,) = numerals_in(f"is {number:{rng.choice(['', ','])}.{places}f} now")
+        assert numeral.states(number)
+        assert not numeral.states(number + 2.1 * 10**-places)
+        assert not numeral.states(number - 2.1 * 10**-places)
 
 
 def test_a_flood_of_numbers_is_cut_short_and_earns_nothing():
     flood = "1800→900, " + "; ".join(f"{n / 100:.2f}" for n in range(3800, 10_000))
-    assert len(figures_in(flood)) == MAX_FIGURES
+    assert len(numerals_in(flood)) == MAX_NUMERALS
     assert verdicts(flood) == "passed review"
 
 
 @pytest.mark.parametrize(("text", "want"), [("depth 3/1", [3, 1]), ("accuracy 3/4", [0.75])])
 def test_a_slash_makes_a_pair_or_a_fraction(text, want):
-    assert [figure.value for figure in figures_in(text, lambda _: True)] == want
+    assert [numeral.value for numeral in numerals_in(text, lambda _: True)] == want
 
 
 @pytest.mark.parametrize(

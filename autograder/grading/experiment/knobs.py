@@ -12,7 +12,7 @@ from autograder.grading.experiment.quotes import numbers_in
 from autograder.grading.trial import Trial, is_allowed
 from autograder.grading.verdict import Verdict, verdict
 from autograder.messages import Message, Translatable
-from autograder.records.figures import Figure, figures_in
+from autograder.records.numerals import Numeral, numerals_in
 from autograder.records.text import fold, wording
 from autograder.results import Status
 from autograder.rubric.schema import Knob, Quantity, Text
@@ -27,7 +27,7 @@ _NO_LIMIT = re.compile(
 )
 _MAX_WHOLE_NUMBERS = 8
 
-IsResult = Callable[[Figure], bool]
+IsResult = Callable[[Numeral], bool]
 
 
 def title_of(thing: Knob | Quantity) -> Translatable:
@@ -106,24 +106,24 @@ def turns_in_record(trial: Trial, record: str) -> Iterator[Turn]:
     for knob in trial.assignment.rubric.knobs:
         original = trial.original_knobs[knob.probe]
         items = numbers_in(original.value)
-        figures = figures_in(record, lambda f: any(map(f.equals, items)))  # noqa: B023
+        numerals = numerals_in(record, lambda f: any(map(f.equals, items)))  # noqa: B023
         values: list[object] = []
         for place, item in reversed(list(enumerate(items))):
-            rest = [f for f in figures if f.equals(item) or not any(map(f.equals, items))]
+            rest = [f for f in numerals if f.equals(item) or not any(map(f.equals, items))]
             after = [b for a, b in pairwise(rest) if a.equals(item) and not b.equals(item)]
-            for figure in sorted(after, key=lambda f: not (f.linked or f.called_new))[:1]:
-                values.append(_with_item(original.value, place, figure))
+            for numeral in sorted(after, key=lambda f: not (f.linked or f.called_new))[:1]:
+                values.append(_with_item(original.value, place, numeral))
         if not items:
-            values += [_with_item(0, 0, f) for f in figures if f.linked or f.called_new][:1]
-        elif _NO_LIMIT.search(fold(record)) and any(f.equals(items[0]) for f in figures):
+            values += [_with_item(0, 0, f) for f in numerals if f.linked or f.called_new][:1]
+        elif _NO_LIMIT.search(fold(record)) and any(f.equals(items[0]) for f in numerals):
             values.append(None)
         for value in values:
             if (turn := Turn(knob, original, Observation(0, encode(value)))).allowed:
                 yield turn
 
 
-def _with_item(value: Value, place: int, figure: Figure) -> object:
-    number = figure.value / 100 if figure.percent else figure.value
+def _with_item(value: Value, place: int, numeral: Numeral) -> object:
+    number = numeral.value / 100 if numeral.percent else numeral.value
     whole = number.is_integer() and not isinstance(value, float) and number < 1e15
     item = int(number) if whole else number
     return [*value[:place], item, *value[place + 1 :]] if isinstance(value, list) else item
@@ -131,42 +131,42 @@ def _with_item(value: Value, place: int, figure: Figure) -> object:
 
 @dataclass(frozen=True)
 class _Reading:
-    """A text's figures, seen as statements about one turn."""
+    """A text's numerals, seen as statements about one turn."""
 
     turn: Turn
     text: str
-    figures: list[Figure]
+    numerals: list[Numeral]
 
     @classmethod
     def of(cls, turn: Turn, text: str, is_result: IsResult = lambda _: False) -> "_Reading":
         ends = [n for end in turn.ends for value in end for n in numbers_in(value)]
         unchanged = [number for number in turn.numbers if number not in ends]
-        figures: list[Figure] = []
+        numerals: list[Numeral] = []
         linked = after_setting = False
-        for figure in figures_in(text, lambda f: any(map(f.equals, turn.numbers))):
-            linked = linked or figure.linked
-            if any(map(figure.equals, unchanged)):  # The 50 in (50, 350) → (50, 900).
+        for numeral in numerals_in(text, lambda f: any(map(f.equals, turn.numbers))):
+            linked = linked or numeral.linked
+            if any(map(numeral.equals, unchanged)):  # The 50 in (50, 350) → (50, 900).
                 continue
-            is_setting = any(map(figure.equals, ends))
+            is_setting = any(map(numeral.equals, ends))
             # Results have an old and a new value too, and a round setting may resemble one.
-            claimed = is_setting or (after_setting and linked and figure.step >= 1)
-            if claimed or not (figure.digits > 1 and is_result(figure)):
-                figures.append(replace(figure, linked=linked))
+            claimed = is_setting or (after_setting and linked and numeral.step >= 1)
+            if claimed or not (numeral.digits > 1 and is_result(numeral)):
+                numerals.append(replace(numeral, linked=linked))
             linked, after_setting = False, is_setting
-        return cls(turn, text, figures)
+        return cls(turn, text, numerals)
 
     def mentions(self, value: Value) -> bool:
         if value is None:
             return _NO_LIMIT.search(fold(self.text)) is not None
         if (numbers := numbers_in(value)) and not isinstance(value, bool):
-            return all(any(_is(figure, n) for figure in self.figures) for n in numbers)
+            return all(any(_is(numeral, n) for numeral in self.numerals) for n in numbers)
         return wording(str(value)) in wording(self.text)
 
-    def is_old(self, figure: Figure) -> bool:
-        return any(_is(figure, n) for old, _ in self.turn.ends for n in numbers_in(old))
+    def is_old(self, numeral: Numeral) -> bool:
+        return any(_is(numeral, n) for old, _ in self.turn.ends for n in numbers_in(old))
 
-    def is_new(self, figure: Figure) -> bool:
-        return any(_is(figure, n) for _, new in self.turn.ends for n in numbers_in(new))
+    def is_new(self, numeral: Numeral) -> bool:
+        return any(_is(numeral, n) for _, new in self.turn.ends for n in numbers_in(new))
 
     @property
     def has_old(self) -> bool:
@@ -181,8 +181,8 @@ class _Reading:
         return self.has_old and self.has_new
 
     @cached_property
-    def links(self) -> list[tuple[Figure, Figure]]:
-        return [(a, b) for a, b in pairwise(self.figures) if b.linked]
+    def links(self) -> list[tuple[Numeral, Numeral]]:
+        return [(a, b) for a, b in pairwise(self.numerals) if b.linked]
 
     @property
     def is_explicit(self) -> bool:
@@ -196,14 +196,14 @@ class _Reading:
                 return f"{first.text} → {second.text}"
             if self.is_new(first) and self.is_old(second):
                 return f"{first.text} → {second.text}"
-        wrong = (f for f in self.figures if f.called_new and not (self.is_new(f) or f.casual))
-        return next((figure.text for figure in wrong), None)
+        wrong = (f for f in self.numerals if f.called_new and not (self.is_new(f) or f.casual))
+        return next((numeral.text for numeral in wrong), None)
 
 
-def _is(figure: Figure, number: float) -> bool:
+def _is(numeral: Numeral, number: float) -> bool:
     """A setting is typed, not measured, so only one like 1/3 may be rounded."""
-    near = figure.step < 1 and abs(figure.value - abs(number)) < 0.011 * abs(number)
-    return figure.equals(number) or (near and figure.states(number))
+    near = numeral.step < 1 and abs(numeral.value - abs(number)) < 0.011 * abs(number)
+    return numeral.equals(number) or (near and numeral.states(number))
 
 
 def judge_values(
@@ -223,7 +223,7 @@ def judge_values(
             Status.FAILED, Message("experiment-values-wrong", stated=stated, **turn.words)
         )
     # Among many small whole numbers, some are bound to be the right ones.
-    strays = {f.value for f in reading.figures if f.step >= 1 and not (f.linked or f.count)}
+    strays = {f.value for f in reading.numerals if f.step >= 1 and not (f.linked or f.count)}
     if reading.is_complete and len(strays) <= _MAX_WHOLE_NUMBERS:
         return passed
     # "1800, 600" where 900 ran must not be rescued by a prediction that names 900.

@@ -1,4 +1,4 @@
-"""The results before and after a change, and whether the record's figures are those."""
+"""The results before and after a change, and whether the record's numerals are those."""
 
 import re
 from dataclasses import dataclass, replace
@@ -23,7 +23,7 @@ from autograder.grading.trial import Trial
 from autograder.grading.verdict import Verdict, verdict
 from autograder.messages import Message
 from autograder.notebook import Notebook
-from autograder.records.figures import figures_in
+from autograder.records.numerals import numerals_in
 from autograder.records.prediction import describes_outcome
 from autograder.results import Flag, Status
 from autograder.rubric.assignment import probes_of
@@ -74,7 +74,7 @@ class Comparison:
         # A knob that the run never turned, or that moves nothing, proves nothing by agreeing.
         turned = all(turn.new.cell for turn in self.turns)
         alike = sound and turned and self.expected and all(map(self._keeps_to, self.expected))
-        # This shortcut may only confirm: a figure is doubted only after the student's own runs.
+        # This shortcut may only confirm: a numeral is doubted only after the student's own runs.
         if alike and not self.tally(self.expected).unmatched:
             return self.expected
         old = trial.key.public.pinning(*(turn.pin(turn.old) for turn in self.turns))
@@ -125,7 +125,7 @@ class Comparison:
 
     def tally(self, outcomes: list[Outcome]) -> Tally:
         knobs = [number for turn in self.turns for number in turn.numbers]
-        guessed = [figure.value for figure in figures_in(self.prediction)]
+        guessed = [numeral.value for numeral in numerals_in(self.prediction)]
         constants = [*_numbers_of(self.trial.assignment.starter), *guessed]
         return tally(self.record, Facts(outcomes, knobs, constants, lambda: self._printed))
 
@@ -177,8 +177,8 @@ class Comparison:
         return verdict(Status.REVIEW, absent, Message("experiment-teacher-decides"))
 
     def _objection(self, found: Tally, statuses: set[Status]) -> Verdict:
-        figures = list(found.unmatched[:8])
-        reason = Message(f"experiment-results-{found.finding.name.lower()}", figures=figures)
+        numerals = list(found.unmatched[:8])
+        reason = Message(f"experiment-results-{found.finding.name.lower()}", numerals=numerals)
         if found.finding is Finding.INVENTED:
             # The student's code may have been right when the record was written.
             if self.trial.key.provisional and statuses & {Status.FAILED, Status.ERROR}:
@@ -250,4 +250,4 @@ def _seen(run: RunResult, quantity: Quantity) -> list[Observation]:
 @lru_cache(maxsize=8)
 def _numbers_of(starter: Notebook) -> tuple[float, ...]:
     code = {float(n) for cell in starter.code for n in _NUMBER.findall(cell.source)}
-    return tuple(code | {f.value for cell in starter.prose for f in figures_in(cell.source)})
+    return tuple(code | {f.value for cell in starter.prose for f in numerals_in(cell.source)})

@@ -1,4 +1,4 @@
-"""Holds the figures that a record quotes against the results of two runs. Pure arithmetic."""
+"""Holds the numerals that a record quotes against the results of two runs. Pure arithmetic."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -9,7 +9,7 @@ from itertools import chain, combinations, pairwise
 from propcache import cached_property
 
 from autograder.grading.agreement import agree
-from autograder.records.figures import MAX_FIGURES, Figure, figures_in
+from autograder.records.numerals import MAX_NUMERALS, Numeral, numerals_in
 from autograder.records.text import CHINESE, fold
 from autograder.rubric.schema import Quantity
 from autograder.runs import Observation
@@ -20,7 +20,7 @@ from autograder.values.model import Value
 AGREES = Rule(rtol=1e-3, atol=1e-6)
 _UNMOVED = Rule(rtol=1e-4, atol=1e-9)
 _SHORT = 16
-"""Items of a longer vector are not quotable: almost any figure would match one."""
+"""Items of a longer vector are not quotable: almost any numeral would match one."""
 _MAX_INCIDENTAL = 12
 _NEAR = 0.02
 _HUGE = 1e15
@@ -76,10 +76,10 @@ class Outcome:
         pairs = zip(before, after, strict=True) if len(before) == len(after) else ()
         return [(old, new) for old, new in pairs if not same(new, old, _UNMOVED)]
 
-    def is_stated(self, figure: Figure, number: float) -> bool:
+    def is_stated(self, numeral: Numeral, number: float) -> bool:
         """One of its numbers, to the precision written or within the rubric's tolerance."""
-        return figure.states(number) or (
-            figure.digits > 1 and figure.is_near(number, self.quantity.rtol)
+        return numeral.states(number) or (
+            numeral.digits > 1 and numeral.is_near(number, self.quantity.rtol)
         )
 
 
@@ -125,20 +125,20 @@ class Facts:
         sides = [numbers_in(value) for o in self.outcomes for value in (o.before, o.after)]
         return list(dict.fromkeys(side[0] for side in sides if len(side) == 1))[:_SHORT]
 
-    def is_knob(self, figure: Figure) -> bool:
+    def is_knob(self, numeral: Numeral) -> bool:
         # Beside a depth of 1, "1.0" and "100%" are more likely an accuracy.
-        dressed = figure.value in (0, 1, 100) and (figure.step < 1 or figure.percent)
-        return any(map(figure.equals, self.knobs)) and not (dressed and self.is_result(figure))
+        dressed = numeral.value in (0, 1, 100) and (numeral.step < 1 or numeral.percent)
+        return any(map(numeral.equals, self.knobs)) and not (dressed and self.is_result(numeral))
 
-    def is_result(self, figure: Figure) -> bool:
-        return any(outcome.is_stated(figure, number) for outcome, number in self.results)
+    def is_result(self, numeral: Numeral) -> bool:
+        return any(outcome.is_stated(numeral, number) for outcome, number in self.results)
 
-    def is_near(self, figure: Figure) -> bool:
+    def is_near(self, numeral: Numeral) -> bool:
         """Training on another machine ends a little elsewhere."""
-        return any(figure.is_near(number, _NEAR) for number in self.scalars)
+        return any(numeral.is_near(number, _NEAR) for number in self.scalars)
 
-    def is_printed(self, figure: Figure) -> bool:
-        return any(map(figure.states if figure.digits > 2 else figure.equals, self.printed))
+    def is_printed(self, numeral: Numeral) -> bool:
+        return any(map(numeral.states if numeral.digits > 2 else numeral.equals, self.printed))
 
     @cached_property
     def names(self) -> re.Pattern[str]:
@@ -151,31 +151,35 @@ class Facts:
         )
         return re.compile("|".join(words) or "(?!)")
 
-    def is_given_as_result(self, figure: Figure) -> bool:
+    def is_given_as_result(self, numeral: Numeral) -> bool:
         """Otherwise it may be a guess, a reading off a plot, or a measure of the student's own."""
-        named = self.names.search(figure.clause) or _PLAIN_RESULT.match(figure.clause)
-        return bool(named) and not (figure.count or figure.rough or _HEARSAY.search(figure.clause))
+        named = self.names.search(numeral.clause) or _PLAIN_RESULT.match(numeral.clause)
+        return bool(named) and not (
+            numeral.count or numeral.rough or _HEARSAY.search(numeral.clause)
+        )
 
-    def is_known(self, figure: Figure) -> bool:
-        lesson = any(map(figure.equals, self.constants))
-        return self.is_knob(figure) or self.is_result(figure) or lesson or self.is_printed(figure)
+    def is_known(self, numeral: Numeral) -> bool:
+        lesson = any(map(numeral.equals, self.constants))
+        return (
+            self.is_knob(numeral) or self.is_result(numeral) or lesson or self.is_printed(numeral)
+        )
 
 
-Link = tuple[Figure, Figure]
+Link = tuple[Numeral, Numeral]
 
 
 def tally(record: str, facts: Facts) -> Tally:
-    figures = figures_in(record, facts.is_known)
-    links = [(a, b) for a, b in pairwise(figures) if b.linked and not (a.casual or b.casual)]
+    numerals = numerals_in(record, facts.is_known)
+    links = [(a, b) for a, b in pairwise(numerals) if b.linked and not (a.casual or b.casual)]
     # A wrong knob value is judged, and charged, as that alone.
     about_knob = [link for link in links if any(map(facts.is_knob, link))]
     misstated = () if any(all(map(facts.is_knob, link)) for link in links) else about_knob[:1]
-    claims = [f for f in figures if not (f.casual or facts.is_knob(f) or f in chain(*misstated))]
-    real = [figure for figure in claims if facts.is_result(figure)]
+    claims = [f for f in numerals if not (f.casual or facts.is_knob(f) or f in chain(*misstated))]
+    real = [numeral for numeral in claims if facts.is_result(numeral)]
     pairs = list(_pairs(facts, real))
     # "From A to B" says that both are results, so neither may pass as just any known number.
     ends = {f for link in links if not _is_aside(link, facts, real) for f in link}
-    others = [figure for figure in claims if figure not in real]
+    others = [numeral for numeral in claims if numeral not in real]
     derived = [f for f in others if f not in ends and any(_derives(f, *pair) for pair in pairs)]
     excused = [f for f in others if f not in ends and f not in derived and _is_excused(f, facts)]
     unmatched = [f for f in others if f not in derived and f not in excused]
@@ -184,7 +188,7 @@ def tally(record: str, facts: Facts) -> Tally:
     quoted = tuple(
         outcome
         for outcome in moved
-        if _gives_new_value(outcome, record, figures, real)
+        if _gives_new_value(outcome, record, numerals, real)
         or _gives_distance(outcome, derived, min_digits=2 if outcome is moved[0] else 3)
     )
     finding = Finding.REAL
@@ -193,12 +197,12 @@ def tally(record: str, facts: Facts) -> Tally:
         telling = any(f.digits > 1 or f in ends for f in claimed)
         support = quoted or any(f.digits > 1 and (f in real or f.step < 1) for f in real + excused)
         finding = Finding.INVENTED if telling and not support else Finding.MIXED
-    elif len(figures) >= MAX_FIGURES or len({f.value for f in excused}) > _MAX_INCIDENTAL:
+    elif len(numerals) >= MAX_NUMERALS or len({f.value for f in excused}) > _MAX_INCIDENTAL:
         finding = Finding.TOO_MANY
     elif crossed := [
         link
         for link in links
-        if _is_crossed(link, facts, real, bool(quoted)) and not _joins_lists(link, figures, facts)
+        if _is_crossed(link, facts, real, bool(quoted)) and not _joins_lists(link, numerals, facts)
     ]:
         finding, unmatched = Finding.CROSSED, list(crossed[0])
     elif moved and not quoted:
@@ -206,69 +210,69 @@ def tally(record: str, facts: Facts) -> Tally:
     return Tally(finding, tuple(dict.fromkeys(f.text for f in unmatched)), quoted, bool(real))
 
 
-def _is_aside(link: Link, facts: Facts, real: list[Figure]) -> bool:
+def _is_aside(link: Link, facts: Facts, real: list[Numeral]) -> bool:
     """Whether "A to B" is about something other than the rubric's results."""
     if link[1].times or (link[1].percent and link[0] not in real):
         return True
-    if any(figure in real for figure in link):
+    if any(numeral in real for numeral in link):
         return all(f in real or (f.digits > 2 and facts.is_printed(f)) for f in link)
     return link[1].count or all(f.step < 1 or any(map(f.equals, facts.printed)) for f in link)
 
 
-def _is_excused(figure: Figure, facts: Facts) -> bool:
+def _is_excused(numeral: Numeral, facts: Facts) -> bool:
     # A lesson's rows with one added or left out.
-    rows = figure.count and figure.value > 10
-    return facts.is_known(figure) or (
-        rows and any(abs(figure.value - n) == 1 for n in facts.constants)
+    rows = numeral.count and numeral.value > 10
+    return facts.is_known(numeral) or (
+        rows and any(abs(numeral.value - n) == 1 for n in facts.constants)
     )
 
 
-def _pairs(facts: Facts, real: list[Figure]) -> Iterator[tuple[float, float]]:
+def _pairs(facts: Facts, real: list[Numeral]) -> Iterator[tuple[float, float]]:
     """What a student may have subtracted or divided: true values, or those quoted."""
     yield from (move for outcome in facts.outcomes for move in outcome.moves)
     yield from combinations(facts.knobs, 2)
     yield from combinations(facts.scalars, 2)
-    yield from pairwise(dict.fromkeys(figure.value for figure in real if figure.digits > 1))
+    yield from pairwise(dict.fromkeys(numeral.value for numeral in real if numeral.digits > 1))
 
 
-def _derives(figure: Figure, old: float, new: float) -> bool:
+def _derives(numeral: Numeral, old: float, new: float) -> bool:
     """Whether it is their difference, their ratio, or the change as a share or a multiple."""
     gap = abs(new - old)
     factors = [a / b for a, b in ((new, old), (old, new)) if b]
     growth = [gap / old] if old else []
-    if figure.times:
-        return any(map(figure.states, factors + growth))
-    if figure.percent:
+    if numeral.times:
+        return any(map(numeral.states, factors + growth))
+    if numeral.percent:
         shares = [*factors, *growth, gap, gap / 100]
-        return any(replace(figure, percent=False).states(100 * share) for share in shares)
-    # Two rounded figures differ by up to one more unit than the true ones.
-    if figure.states(gap) or (figure.step < 1 and abs(figure.value - gap) <= figure.step):
+        return any(replace(numeral, percent=False).states(100 * share) for share in shares)
+    # Two rounded numerals differ by up to one more unit than the true ones.
+    if numeral.states(gap) or (numeral.step < 1 and abs(numeral.value - gap) <= numeral.step):
         return True
-    return figure.step < 1 and any(map(figure.states, factors))
+    return numeral.step < 1 and any(map(numeral.states, factors))
 
 
 def _gives_new_value(
-    outcome: Outcome, record: str, figures: list[Figure], real: list[Figure]
+    outcome: Outcome, record: str, numerals: list[Numeral], real: list[Numeral]
 ) -> bool:
     """One digit is a lucky guess, unless it is exact or comes with the old value."""
     for old, new in outcome.moves:
         if not abs(new) < _HUGE and _BLEW_UP.search(fold(record)):
             return True
-        has_old = any(f.states(old) and not f.states(new) for f in figures)
-        for figure in real:
-            exact = figure.equals(new) and not figure.count
-            if outcome.is_stated(figure, new) and (figure.digits > 1 or has_old or exact):
+        has_old = any(f.states(old) and not f.states(new) for f in numerals)
+        for numeral in real:
+            exact = numeral.equals(new) and not numeral.count
+            if outcome.is_stated(numeral, new) and (numeral.digits > 1 or has_old or exact):
                 return True
     return False
 
 
-def _gives_distance(outcome: Outcome, derived: list[Figure], min_digits: int) -> bool:
+def _gives_distance(outcome: Outcome, derived: list[Numeral], min_digits: int) -> bool:
     """Many ratios can be formed, so two digits are believed only of the leading result."""
-    precise = [figure for figure in derived if figure.digits >= min_digits]
-    return any(_derives(figure, *move) for figure in precise for move in outcome.moves)
+    precise = [numeral for numeral in derived if numeral.digits >= min_digits]
+    return any(_derives(numeral, *move) for numeral in precise for move in outcome.moves)
 
 
-def _turned_into(first: Figure, second: Figure, facts: Facts) -> bool:
+def _turned_into(first: Numeral, second: Numeral, facts: Facts) -> bool:
     for outcome in facts.outcomes:
         sides = quotable(outcome.before), quotable(outcome.after)
         pairs = [*zip(*sides, strict=False), *zip(sides[0][-1:], sides[1][-1:], strict=False)]
@@ -277,17 +281,17 @@ def _turned_into(first: Figure, second: Figure, facts: Facts) -> bool:
     return False
 
 
-def _joins_lists(link: Link, figures: list[Figure], facts: Facts) -> bool:
+def _joins_lists(link: Link, numerals: list[Numeral], facts: Facts) -> bool:
     """In `105/45 → 30/120`, the arrow does not lead from 45 to 30."""
-    at = next(place for place, figure in enumerate(figures) if figure is link[1])
+    at = next(place for place, numeral in enumerate(numerals) if numeral is link[1])
     return any(
-        all(_turned_into(figures[i - size], figures[i], facts) for i in range(at, at + size))
-        for size in range(2, min(at, len(figures) - at, 4) + 1)
+        all(_turned_into(numerals[i - size], numerals[i], facts) for i in range(at, at + size))
+        for size in range(2, min(at, len(numerals) - at, 4) + 1)
     )
 
 
-def _is_crossed(link: Link, facts: Facts, real: list[Figure], is_backed: bool) -> bool:
-    """Two real figures that never turned into each other: reversed, or of different results."""
+def _is_crossed(link: Link, facts: Facts, real: list[Numeral], is_backed: bool) -> bool:
+    """Two real numerals that never turned into each other: reversed, or of different results."""
     first, second = link
     if first not in real or second not in real or _turned_into(first, second, facts):
         return False
