@@ -5,19 +5,16 @@ import uuid
 from contextlib import suppress
 from pathlib import Path
 
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")
-_LONG_ASCII = re.compile(rb"([\t-~]{6})[\t-~]+([\t-~]{6})")
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "gb18030", "cp1252")
+_WORD = re.compile(rb"([^\t-/:-?]+)(.?)", re.DOTALL)
 
 
 def encoding_of(data: bytes) -> str | None:
     """The codec that reads the bytes, and would write them again; None when they are not text."""
     import chardet
 
-    # The detector weighs only the first pages, where numbers would outvote a Chinese header.
-    sample = _LONG_ASCII.sub(rb"\1\2", data)
     return chardet.detect(
-        sample,
-        max_bytes=len(sample) + 1,
+        data if b"\0" in data else _telling_words(data),  # UTF-16 cannot be cut up by bytes.
         include_encodings=_ENCODINGS,
         compat_names=False,
         no_match_encoding=None,
@@ -27,9 +24,16 @@ def encoding_of(data: bytes) -> str | None:
 def decode_text(data: bytes) -> str | None:
     """The text in UTF-8, UTF-16, GBK or Windows-1252 bytes, without a BOM; None if it is none."""
     if encoding := encoding_of(data):
-        with suppress(UnicodeDecodeError):  # The data was cut short within a character.
+        with suppress(UnicodeDecodeError):  # It is damaged, or cut short within a character.
             return data.decode(encoding).removeprefix("\ufeff")
     return None
+
+
+def _telling_words(data: bytes) -> bytes:
+    """Each once: many numbers, or one word repeated, make the detector take GBK for Western."""
+    lines = (line for line in data.splitlines(keepends=True) if not line.isascii())
+    endings = dict(found for line in lines for found in _WORD.findall(line))
+    return b"".join(word + ending for word, ending in endings.items() if not word.isascii())
 
 
 def write_atomic(path: Path, content: str | bytes) -> None:

@@ -12,6 +12,7 @@ WESTERN = ["Jürgen Müller", "José Peña", "Åsa Öberg", "Zoë Brontë", "Fra
     ("names", "encoding"),
     [
         *((CHINESE, name) for name in ("utf-8", "utf-8-sig", "gbk", "utf-16")),
+        (["男", "是", "否"], "gbk"),
         *((WESTERN, name) for name in ("utf-8", "cp1252", "utf-16")),
     ],
 )

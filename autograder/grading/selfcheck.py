@@ -82,9 +82,17 @@ def find_pack(path: Path, notebook: Notebook | None) -> Pack:
 
 
 def self_check(
-    path: Path, notebook: Notebook | UserError, pack: Pack, runner: LocalRunner, language: Language
+    path: Path,
+    notebook: Notebook | UserError,
+    pack: Pack,
+    runner: LocalRunner,
+    language: Language,
+    candidate: Candidate | None = None,
 ) -> SelfCheck:
-    """`notebook` is the file's content, or why it could not be read."""
+    """`notebook` is the file's content, or why it could not be read.
+
+    Without a `candidate`, the notebook's own files and earlier versions are looked for near it.
+    """
     assignment = pack.assignment
     header = header_for(assignment, pack.mistakes, runner, language)
     differing = [
@@ -110,7 +118,9 @@ def self_check(
     )
     transcript = Transcript()
     if isinstance(notebook, Notebook):
-        candidate = Candidate(path.name, path, dict(_helpers(path, notebook)), _repository(path))
+        candidate = candidate or Candidate(
+            path.name, path, dict(_helpers(path, notebook)), _repository(path)
+        )
         with tempfile.TemporaryDirectory(prefix="autograder-") as workspace:
             trial = trial_for(
                 candidate, notebook, assignment, pack, CachingRunner(runner), Path(workspace)

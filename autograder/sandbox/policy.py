@@ -16,6 +16,7 @@ _SYSTEM = """
 """
 # Never a whole prefix: `python -m venv .` makes the course folder one.
 _IN_PREFIX = ("bin", "lib", "lib64", "share", "fonts", "pyvenv.cfg")
+_PACKAGE = Path(__file__).parents[1]
 
 
 class Guard(Flag):
@@ -44,9 +45,9 @@ def readable_paths(private: Iterable[Path]) -> tuple[str, ...]:
         *map(Path, _SYSTEM.split()),
         *(Path(prefix, part) for prefix in (sys.prefix, sys.base_prefix) for part in _IN_PREFIX),
         *map(Path, library_folders()),
-        Path(__file__).parents[1],
+        _PACKAGE,
     ]
-    secrets = [path.resolve() for path in private]
+    secrets = [path.resolve() for path in (*private, _PACKAGE / "demo")]
     roots = sorted({path.resolve() for path in wanted if os.access(path, os.F_OK)})
     return tuple(str(path) for root in roots for path in _around(root, secrets))
 
