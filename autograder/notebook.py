@@ -1,6 +1,6 @@
 """A notebook reduced to what may affect a grade: the kind and text of its cells."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 
@@ -14,6 +14,8 @@ class Cell:
     """The start of its saved text output. A hint for the teacher; never affects a score."""
     saved: Literal["not run", "ok", "raised"] = "not run"
     """How it ended in the notebook's own saved run. May lead to a review; never earns a point."""
+    pictures: tuple[tuple[str, str], ...] = field(default=(), compare=False, repr=False)
+    """Pasted into a Markdown cell: each one's name, and its `data:` address. Only ever shown."""
 
 
 @dataclass(frozen=True)
