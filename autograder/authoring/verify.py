@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 
 from autograder.authoring.examples import EXPECTED_FILE, Expectations, Expected
+from autograder.datafiles import column_names
 from autograder.errors import UserError
 from autograder.grading.checks.sightings import rule_of
-from autograder.grading.datafiles import column_names
 from autograder.grading.handins import choose, trial_for
 from autograder.grading.reference import Reference
 from autograder.grading.submission import grade_trial

@@ -11,10 +11,10 @@ from pathlib import Path
 
 import numpy as np
 
+from autograder.datafiles import rewritten
 from autograder.errors import UserError
 from autograder.files import write_atomic
 from autograder.grading.cache import Store, key_of
-from autograder.grading.datafiles import rewritten
 from autograder.grading.key import Scenario
 from autograder.messages import Message
 from autograder.revision import revision

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from autograder.datafiles import Table, numbers_in
 from autograder.errors import UserError
-from autograder.grading.datafiles import Table, numbers_in
 from autograder.grading.key import Variant
 from autograder.grading.sections import section_cells
 from autograder.messages import Message

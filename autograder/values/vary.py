@@ -18,9 +18,13 @@ def is_measured(column: Array) -> bool:
     """False for numbers that are categories, ids or counters."""
     known = column[np.isfinite(column)]
     distinct = np.unique(known)
+    whole = np.array_equal(distinct, np.round(distinct))
+    # In a tiny table few values are no sign of categories, unless they repeat or look like codes.
+    if 2 * len(distinct) > len(known) > 1 and len(distinct) <= _MAX_CATEGORIES:
+        return not whole or bool(np.ptp(distinct) > len(distinct) + 1)
     if len(distinct) <= 2:
         return False
-    if not np.array_equal(distinct, np.round(distinct)):
+    if not whole:
         return True
     steps = np.diff(distinct)
     even = bool(np.all(steps == steps[0]))

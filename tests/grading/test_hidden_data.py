@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from autograder.datafiles import rewritten
 from autograder.errors import UserError
-from autograder.grading.datafiles import rewritten
 from autograder.grading.hidden import course_secret
 
 TABLE = pd.DataFrame(

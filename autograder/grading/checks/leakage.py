@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
+from autograder.datafiles import Table
 from autograder.grading.agreement import agree, preview_of
 from autograder.grading.checks.absence import explain_absence
 from autograder.grading.checks.differences import name_of
 from autograder.grading.checks.movement import standstill
 from autograder.grading.checks.sightings import is_blank, is_starters, rule_of
-from autograder.grading.datafiles import Table
 from autograder.grading.hidden import store_file
 from autograder.grading.key import Scenario
 from autograder.grading.scopes import leakage_probes
