@@ -120,6 +120,10 @@ class Fault:
     text: str
     line: int | None = None
     """Within the cell that was running."""
+    frames: tuple[tuple[int, int], ...] = ()
+    """Each cell and line of the notebook that it passed through, the outermost first."""
+    library_lacks: bool = False
+    """The code asks a library for something that this version of it does not have."""
 
 
 @dataclass(frozen=True)

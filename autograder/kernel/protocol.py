@@ -35,6 +35,7 @@ MEDIA: dict[str, Any] = {
     "image/svg+xml": "svg",
     "text/html": "html",
     "text/markdown": "markdown",
+    "text/latex": "markdown",
     "text/plain": "text",
 }
 """The kind of `Output` for each media type, best first."""
