@@ -93,6 +93,8 @@ class ExperimentRow(Record):
     after: str
     before_number: float | None = None
     after_number: float | None = None
+    curve: tuple[tuple[float, float], ...] = ()
+    """The lesson's own result at several values of the knob, for the report's chart."""
 
 
 class ExperimentResult(Record):
@@ -167,12 +169,22 @@ class CheckInfo(Record):
     criteria: str = ""
 
 
+class Place(Record):
+    """Where a passage stands, and which of its characters the other student has too."""
+
+    cell: int
+    shared: tuple[tuple[int, int], ...] = ()
+    """Start and end offsets in the passage."""
+
+
 class Similarity(Record):
     """Two submissions that are unusually alike. For the teacher alone."""
 
     students: tuple[str, str]
     score: float
     passages: tuple[tuple[str, str], ...] = ()
+    places: tuple[tuple[Place, Place], ...] = ()
+    """One pair for each pair of `passages`."""
 
 
 class ClassResults(Record):
@@ -202,6 +214,8 @@ class ShownCell(Record):
     outputs: tuple[Output, ...] = ()
     ending: Ending = Ending.OK
     error_line: int | None = None
+    pictures: tuple[tuple[str, str], ...] = ()
+    """Pasted into a Markdown cell: each one's name, and its `data:` address."""
 
 
 class Transcript(Record):

@@ -9,7 +9,7 @@ from pathlib import Path
 from autograder.errors import UserError
 from autograder.exports.columns import Column
 from autograder.exports.gradebook import csv_cell, plain_number
-from autograder.files import decode_text
+from autograder.files import decode_text, encoding_of
 from autograder.messages import Message
 from autograder.sheets import csv_records, open_workbook, used_cells
 
@@ -34,12 +34,12 @@ def _rewrite_csv(data: bytes, column: Column, grades: Mapping[int, float]) -> by
         _with_cell(record, delimiter, column.index, values[row]) if row in values else record
         for row, (_, record) in enumerate(csv_records(text, delimiter))
     )
-    # The platform reads the file back as it wrote it, so encoding and BOM must stay.
-    for encoding in ("utf-8", "gb18030", "utf-16-le", "utf-16-be"):
-        for bom in ("", "\ufeff"):
-            if (bom + text).encode(encoding) == data:
-                return (bom + "".join(records)).encode(encoding)
-    raise AssertionError("decode_text accepts an encoding that cannot be written back")
+    try:
+        # The platform reads the file back as it wrote it, so encoding and BOM must stay.
+        return "".join(records).encode(encoding_of(data) or "utf-8")
+    except UnicodeEncodeError:
+        problem = Message("export-title-encoding", file=column.sheet.path, column=column.title)
+        raise UserError(problem) from None
 
 
 def _with_cell(record: str, delimiter: str, index: int, value: str) -> str:

@@ -1,6 +1,7 @@
 """From a student's files to a trial: which notebook, with which files and which history."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from autograder.errors import UserError
@@ -44,6 +45,9 @@ def trial_for(
     earlier: Sequence[Notebook] = (),
 ) -> Trial:
     own, copies = _sort_files(candidate.files, assignment)
+    for path in candidate.earlier if assignment.rubric.experiment else ():
+        with suppress(UserError):
+            earlier = [*earlier, read_notebook(path.read_bytes())]
     if candidate.repository and assignment.rubric.experiment:
         repository = candidate.repository
         earlier = [

@@ -28,6 +28,8 @@ class Candidate:
     files: Mapping[str, Path] = field(default_factory=dict)
     """The student's own helper files, by safe POSIX path relative to the notebook."""
     repository: Repository | None = None
+    earlier: tuple[Path, ...] = ()
+    """Earlier versions of it that a server kept, oldest first."""
 
 
 @dataclass(frozen=True)

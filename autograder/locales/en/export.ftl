@@ -51,3 +51,4 @@ export-no-students = { $file }: no row can be matched to one graded student, suc
 export-unmatched = --zero-missing could give 0 to a student who did the work, because some hand-ins matched nobody ({ $count }; see index.html). Rename or remove them, and grade again.
 export-not-plain = { $file }: cell { $cell } holds a formula or is merged with another. Give a column of plain cells with --column.
 export-no-report = { $file } is missing. Grade the class again.
+export-title-encoding = { $file }: its encoding cannot hold the title "{ $column }". Give another with --column.

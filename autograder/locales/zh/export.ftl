@@ -51,3 +51,4 @@ export-no-students = { $file }：没有一行能与已评分的学生（如 { $s
 export-unmatched = 有 { $count } 份作业未能对应到学生（见 index.html），--zero-missing 可能给交了作业的学生记 0 分。请先重命名或移走这些文件，再重新评分。
 export-not-plain = { $file }：单元格 { $cell } 含有公式或已被合并。请用 --column 指定普通的列。
 export-no-report = 找不到 { $file }，请重新评分。
+export-title-encoding = { $file } 的编码无法表示列名“{ $column }”。请用 --column 另取一个。
