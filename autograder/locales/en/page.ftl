@@ -171,3 +171,5 @@ page-flag-stale_outputs = Saved outputs differ
 page-flag-stale_outputs-help = The code does not reproduce the outputs saved in the file. Running cells out of order often does this.
 page-flag-missing_library = Library not installed
 page-flag-missing_library-help = The notebook imports a library that this computer lacks. If it is allowed, install it and grade again.
+page-flag-unsteady = Results differ from run to run
+page-flag-unsteady-help = Two runs on the same data gave different values, usually because random numbers have no fixed seed. One run cannot show whether such a value is right, so those checks are yours to decide.

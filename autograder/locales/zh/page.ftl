@@ -163,3 +163,5 @@ page-flag-stale_outputs = 保存的输出无法重现
 page-flag-stale_outputs-help = 代码无法重现文件中保存的输出，常见原因是没有按顺序运行单元格。
 page-flag-missing_library = 缺少所需的库
 page-flag-missing_library-help = 笔记本导入了本机没有安装的库。如果允许使用，请安装后重新评分。
+page-flag-unsteady = 每次运行结果不同
+page-flag-unsteady-help = 用同一份数据运行两次，得到的值不一样，通常是因为随机数没有固定种子。单凭一次运行无法判断这样的值是否正确，相关检查项需要你来判定。
