@@ -1,24 +1,18 @@
-"""Drives kernels through nbclient, and turns what they claim into checked, plain records."""
+"""Runs cells on kernels, and turns what they claim into checked, plain records."""
 
-import asyncio
-import logging
-from collections import deque
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Literal, TypeVar
 
-from nbclient import NotebookClient
-from nbformat import NotebookNode
 from pydantic import BaseModel, Field
 
-from autograder.kernel.link import KernelLost, Link, Message
+from autograder.kernel.link import REPLY, KernelLost, Link
+from autograder.kernel.outputs import ExecutedNotebook
 from autograder.kernel.protocol import (
     MAX_ITEMS,
     MAX_RUN_WIRE_BYTES,
     MAX_TEXT_CHARS,
     MB,
-    MEDIA,
     TOO_LARGE,
     message_room_bytes,
 )
@@ -31,8 +25,7 @@ _MAX_RUN_LABELS = 10_000_000
 _FEW_LABELS = 1000
 _SMALL_WIRE_CHARS = 20_000
 _MAX_NAME_CHARS = 200
-_OUTPUTS = ("stream", "display_data", "error")
-_QUIET = logging.Logger(__name__, logging.CRITICAL)
+_MAX_FRAMES = 16
 
 _T = TypeVar("_T")
 _Items = Annotated[tuple[_T, ...], Field(max_length=MAX_ITEMS, fail_fast=True)]
@@ -49,57 +42,19 @@ class _Reply(BaseModel):
     names: _Items[str]
     """Those that are new."""
     reached: _Items[str]
+    unsupported: _Items[Annotated[str, Field(pattern=r"^[a-zA-Z_][a-zA-Z_0-9.]{0,99}$")]] = ()
+    """The modules that could not be adapted."""
 
 
 @dataclass(frozen=True)
 class Step:
-    """All that one cell gave."""
+    """All that one cell gave, but for its outputs."""
 
     cell: CellRun
     observations: dict[str, Observation]
     names: tuple[str, ...]
     reached: tuple[str, ...]
-
-
-class _Channel:
-    def __init__(self) -> None:
-        self.messages: deque[Message] = deque()
-
-    async def get_msg(self, timeout: float | None = None) -> dict[str, Any]:
-        kind, content = self.messages.popleft()
-        header = {"msg_type": kind, "msg_id": ""}
-        return {"header": header, "parent_header": header, "msg_type": kind, "content": content}
-
-
-class _Connection:
-    """What nbclient needs of a kernel client. A cell has ended by the time `execute` returns."""
-
-    def __init__(self, link: Link, number: int, cpu_s: float, idle_s: float) -> None:
-        self.shell_channel, self.iopub_channel = _Channel(), _Channel()
-        self._link = link
-        self._terms = number, cpu_s, idle_s
-        self.reply: dict[str, Any] = {}
-        self.wires: list[str] = []
-
-    def execute(self, code: str, **_: object) -> str:
-        (*outputs, reply), self.wires = self._link.exchange(code, *self._terms)
-        self.reply = reply[1]
-        self.iopub_channel.messages = deque(output for output in outputs if output[0] in _OUTPUTS)
-        self.iopub_channel.messages.append(("status", {"execution_state": "idle"}))
-        self.shell_channel.messages.append(reply)
-        return ""
-
-
-class _Notebook(NotebookClient):
-    def output(self, outs: list[Any], msg: dict[str, Any], *_: Any, **__: Any) -> None:
-        """Keeps plain records. nbformat's own validation would cost more than most cells."""
-        match msg["content"]:
-            case {"name": "stdout" | "stderr" as name, "text": str(text)}:
-                outs.append(Output(name, text))
-            case {"traceback": str(text)}:
-                outs.append(Output("traceback", text))
-            case {"data": dict(bundle)}:
-                outs += [Output(MEDIA[media], str(data)) for media, data in bundle.items()]
+    unsupported: tuple[str, ...] = ()
 
 
 class Client:
@@ -110,59 +65,48 @@ class Client:
         self._keys = {probe.key for probe in request.probes}
         self._output_room_chars = request.limits.output_mb * MB if request.shown else -1
         self._label_room = _MAX_RUN_LABELS
-        self._notebook = _Notebook(
-            NotebookNode(cells=[None]), allow_errors=True, record_timing=False, log=_QUIET
-        )
-        self._loop = asyncio.SelectorEventLoop()
+        self._notebook = ExecutedNotebook()
 
     def close(self) -> None:
-        self._loop.close()
+        self._notebook.close()
 
     def run_cell(self, link: Link, number: int, source: str, cpu_s: float, idle_s: float) -> Step:
-        connection = _Connection(link, number, cpu_s, idle_s)
-        self._notebook.kc = connection  # type: ignore[assignment]
-        cell = NotebookNode(cell_type="code", source=source, metadata={})
         cpu_before_s = link.meter.cpu_s
         try:
-            self._drive(cell)
+            content, is_cut = self._notebook.run_cell(link, number, source, cpu_s, idle_s)
             if link.received_bytes > self._room_bytes:
                 raise KernelLost(Ending.MEMORY_LIMIT)
             self._room_bytes -= link.received_bytes
-            reply = _Reply.model_validate(connection.reply)
-            observations = self._observations(number, reply, connection.wires)
+            reply = _Reply.model_validate(content)
+            observations = self._observations(number, reply, link.wires)
         except (ValueError, TypeError, LookupError, AttributeError) as error:
             raise KernelLost(link.overrun or Ending.CRASHED) from error
+        events = [replace(event, detail=event.detail[:MAX_TEXT_CHARS]) for event in reply.events]
         ran = CellRun(
             number,
             link.overrun or reply.ending,
             _clipped(reply.fault),
             link.meter.cpu_s - cpu_before_s,
-            tuple(filter(self._has_room, cell.outputs)),
-            reply.plots,
-            tuple(replace(event, detail=event.detail[:MAX_TEXT_CHARS]) for event in reply.events),
-            reply.tripped_asserts,
+            plots=reply.plots,
+            events=tuple(dict.fromkeys([*events, *[Event("output_cut")] * is_cut])),
+            tripped_asserts=reply.tripped_asserts,
         )
         names = tuple(name for name in reply.names if len(name) <= _MAX_NAME_CHARS)
-        return Step(ran, observations, names, reply.reached)
+        return Step(ran, observations, names, reply.reached, reply.unsupported)
+
+    def with_outputs(self, cell: CellRun) -> CellRun:
+        """Called once for each cell, in order, when the run is over."""
+        outputs = filter(self._has_room, self._notebook.outputs(cell.number))
+        return replace(cell, outputs=tuple(outputs))
 
     def replay(self, link: Link, number: int, source: str, cpu_s: float, idle_s: float) -> None:
+        """Runs a cell only for what it defines."""
         try:
-            link.exchange(source, number, cpu_s, idle_s)
+            link.start_cell(source, number, cpu_s, idle_s)
+            while link.next_message()[0] != REPLY:
+                pass
         except ValueError as error:
             raise KernelLost(link.overrun or Ending.CRASHED) from error
-
-    def _drive(self, cell: NotebookNode) -> None:
-        if asyncio._get_running_loop():  # As in Jupyter. A thread can run only one loop.
-            with ThreadPoolExecutor(1) as pool:
-                pool.submit(self._drive, cell).result()
-            return
-        try:
-            self._loop.run_until_complete(self._notebook.async_execute_cell(cell, 0))
-        finally:
-            if left := asyncio.all_tasks(self._loop):
-                for task in left:
-                    task.cancel()
-                self._loop.run_until_complete(asyncio.gather(*left, return_exceptions=True))
 
     def _observations(self, number: int, reply: _Reply, sent: list[str]) -> dict[str, Observation]:
         if not self._keys.issuperset(reply.observations):
@@ -187,7 +131,12 @@ class Client:
 
 
 def _clipped(fault: Fault | None) -> Fault | None:
-    return fault and Fault(fault.name[:_MAX_NAME_CHARS], fault.text[:MAX_TEXT_CHARS], fault.line)
+    return fault and replace(
+        fault,
+        name=fault.name[:_MAX_NAME_CHARS],
+        text=fault.text[:MAX_TEXT_CHARS],
+        frames=fault.frames[:_MAX_FRAMES],
+    )
 
 
 def _labels_in(wire: str) -> int:

@@ -39,7 +39,12 @@ class Execution:
                 with connect() as link:
                     self._use(link, client)
                 self._replay_left_s -= _RESTART_COST_S
-        return self._result()
+        return self._result(client)
+
+    @property
+    def unsupported(self) -> str | None:
+        """The first module that a kernel said it could not adapt."""
+        return next((name for step in self._steps.values() for name in step.unsupported), None)
 
     def _use(self, link: Link, client: Client) -> None:
         for position in range(len(self._request.cells)):
@@ -92,7 +97,7 @@ class Execution:
             self._lost.add(position)
         return survived
 
-    def _result(self) -> RunResult:
+    def _result(self, client: Client) -> RunResult:
         steps = list(self._steps.values())
         unreached = self._request.cells[len(steps) :]
         observations: dict[str, tuple[Observation, ...]] = {}
@@ -100,7 +105,10 @@ class Execution:
             for key, observation in step.observations.items():
                 observations[key] = (*observations.get(key, ()), observation)
         return RunResult(
-            (*(step.cell for step in steps), *(CellRun(n, Ending.NOT_RUN) for n, _ in unreached)),
+            (
+                *(client.with_outputs(step.cell) for step in steps),
+                *(CellRun(n, Ending.NOT_RUN) for n, _ in unreached),
+            ),
             observations,
             tuple(dict.fromkeys(name for step in steps for name in step.names)),
             tuple(dict.fromkeys(name for step in steps for name in step.reached)),

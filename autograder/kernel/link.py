@@ -30,6 +30,8 @@ from autograder.sandbox.lifetime import signal_member
 from autograder.sandbox.meter import Holdings, Meter
 
 Message = tuple[str, Any]
+REPLY = "execute_reply"
+"""The last message of a cell."""
 
 _READING_INTERVAL_S = 0.04
 _BRIEF_CELL_S = 0.01
@@ -83,23 +85,23 @@ class Link:
         self._watching = True
         return kind, content
 
-    def exchange(
-        self, source: str, number: int, cpu_s: float, idle_s: float
-    ) -> tuple[list[Message], list[str]]:
-        """Runs a cell. Gives its messages, of which the last is the reply, and its values."""
-        started_at = self._clocked_at = time.monotonic()
+    def start_cell(self, source: str, number: int, cpu_s: float, idle_s: float) -> None:
+        self._started_at = self._clocked_at = time.monotonic()
         self._cpu_deadline_s = self.meter.cpu_s + cpu_s
         self._idle_deadline_s = idle_s
         self._backstop_s = BACKSTOP_FACTOR * (cpu_s + idle_s + _GRACE_S)
         self.overrun = None
         self.idle_s = self.wall_s = self.received_bytes = 0
         self._send((number, source))
-        messages: list[Message] = []
-        wires: list[str] = []
-        while not messages or messages[-1][0] != "execute_reply":
+        self.wires: list[str] = []
+        self._messages_left = MAX_CELL_MESSAGES + 1
+
+    def next_message(self) -> Message:
+        """Waits for the cell's next output, or its reply. Its values gather in `wires`."""
+        while True:
             kind, body = self._frame()
             if kind is Kind.WIRE:
-                wires.append(body.decode())
+                self.wires.append(body.decode())
                 continue
             match from_json(body):
                 case ["signal", [int(pid), int(signal_number)]]:
@@ -114,13 +116,18 @@ class Link:
                 case ["interrupted", None]:
                     if not self.overrun:
                         raise KernelLost()  # Not by us.
-                case [str(name), dict(content)] if len(messages) <= MAX_CELL_MESSAGES:
-                    messages.append((name, content))
+                case [str(name), dict(content)] if self._messages_left:
+                    self._messages_left -= 1
+                    if name == REPLY:
+                        self._end_cell()
+                    return name, content
                 case _:
                     raise ValueError("not a message")
+
+    def _end_cell(self) -> None:
         if self.overrun and sys.platform != "win32":
             self.meter.kill_children()  # Or they would use up the next cell's time as well.
-        if time.monotonic() - started_at > _BRIEF_CELL_S:
+        if time.monotonic() - self._started_at > _BRIEF_CELL_S:
             self._check_holdings()
         else:
             self.meter.read_clock()
@@ -128,7 +135,6 @@ class Link:
         if self.meter.cpu_s > self._cpu_deadline_s:
             # It ended between two readings, which on a busy machine are far apart.
             self.overrun = self.overrun or Ending.CPU_LIMIT
-        return messages, wires
 
     def _send(self, order: object) -> None:
         self._process.channel.settimeout(_SEND_TIMEOUT_S)

@@ -1,5 +1,6 @@
 """A kernel's side of the channel: what a cell shows is kept, within bounds, until it ends."""
 
+import base64
 import io
 import json
 import os
@@ -20,7 +21,8 @@ from autograder.kernel.protocol import (
 from autograder.runs import RunRequest
 
 MAX_CELL_TEXT_CHARS = 100_000
-_SHOWN = ("display_data", "update_display_data", "execute_result", "error")
+_SHOWN = ("display_data", "execute_result", "error")
+_UPDATE = "update_display_data"
 
 
 def message(kind: str, content: object) -> bytes:
@@ -54,7 +56,9 @@ class Outbox(Session):
                 if sent["msg_type"] == "clear_output":
                     self._clear_due = True
                     if not sent["content"]["wait"]:
-                        self._start_cell()
+                        self._clear_if_due()
+                elif sent["msg_type"] == _UPDATE:
+                    self._show(_UPDATE, sent["content"])
                 elif sent["msg_type"] in _SHOWN:
                     self._clear_if_due()
                     self.collect_spill()
@@ -105,27 +109,33 @@ class Outbox(Session):
 
     def _clear_if_due(self) -> None:
         if self._clear_due:
+            # An update may be meant for an earlier cell, which is not cleared.
+            updates = {name: data for name, data in self._frames.items() if isinstance(name, str)}
             self._start_cell()
+            for name, data in updates.items():
+                self._keep(data, name)
 
     def _show(self, kind: str, content: dict[str, Any]) -> None:
         if kind == "error":
             self._keep(message(kind, {"traceback": "\n".join(map(str, content["traceback"]))}))
             return
-        bundle = content["data"]
-        best = [(media, bundle[media]) for media in MEDIA if isinstance(bundle.get(media), str)][:1]
-        name = content.get("transient", {}).get("display_id")
-        if kind == "update_display_data":
-            if name not in self._frames:
-                return
-            self._kept_bytes -= weight_bytes(self._frames.pop(name))
-        self._keep(message("display_data", {"data": dict(best)}), name)
+        media, data = _best(content["data"])
+        name = str((content.get("transient") or {}).get("display_id") or "")
+        shown = {"media": media, "data": data, "display_id": name}
+        if kind != _UPDATE:
+            self._keep(message("display_data", shown))
+        elif name:
+            # Of an animation's many updates, only the last could be seen.
+            if name in self._frames:
+                self._kept_bytes -= weight_bytes(self._frames.pop(name))
+            self._keep(message(_UPDATE, shown), name)
 
     def _end_text(self) -> None:
         if self._text:
             self._keep(message("stream", {"name": self._stream_name, "text": "".join(self._text)}))
             self._text = []
 
-    def _keep(self, data: bytes, name: object = None) -> None:
+    def _keep(self, data: bytes, name: str = "") -> None:
         size = weight_bytes(data)
         room_bytes = min(self._room_bytes - self._kept_bytes, MAX_MESSAGE_BYTES)
         if size > room_bytes or len(self._frames) >= MAX_CELL_MESSAGES:
@@ -133,6 +143,16 @@ class Outbox(Session):
         else:
             self._frames[name or object()] = data
             self._kept_bytes += size
+
+
+def _best(bundle: dict[str, Any]) -> tuple[str, str]:
+    for media in MEDIA:
+        match bundle.get(media):
+            case str(text):
+                return media, text
+            case bytes(picture) if media in ("image/png", "image/jpeg"):
+                return media, base64.b64encode(picture).decode()
+    return "text/plain", ""
 
 
 class Stream(io.TextIOBase):

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterator
 from typing import Any, Literal
 
 from autograder.errors import UserError
@@ -32,20 +33,12 @@ _PYTHON_LINE = re.compile(r"^(import \w|from [\w.]+ import |def \w+\(|print\(|# 
 def read_notebook(data: bytes) -> Notebook:
     """Nothing but the cells has to be in order: metadata, ids and outputs may be broken or gone.
 
-    That is why this walks the JSON itself: nbformat's reader needs all of them, and takes a
-    quarter of a second to import.
+    nbformat's own reader needs all of them, so it is left to convert the older formats.
     """
     document = _document(data)
-    cells = document.get("cells")
-    if cells is None and isinstance(sheets := document.get("worksheets"), list):  # nbformat 3
-        cells = [cell for sheet in sheets for cell in _field(sheet, "cells", list)]
-    if not isinstance(cells, list):
-        raise UserError(Message("notebook-other-json"))
-    if len(cells) > MAX_CELLS:
-        raise UserError(Message("notebook-too-many-cells", limit=MAX_CELLS))
     language = _field(_field(document, "metadata", dict), "language_info", dict)
     return Notebook(
-        tuple(_cell(number, cell) for number, cell in enumerate(cells, 1)),
+        tuple(_cell(number, cell) for number, cell in enumerate(document["cells"], 1)),
         _text(_field(language, "version", str)[:20]),
     )
 
@@ -67,9 +60,7 @@ def write_notebook(notebook: Notebook) -> str:
 
 def without_outputs(data: bytes) -> str:
     """The same notebook with no trace of having been run. Attachments and tags stay."""
-    notebook, document = read_notebook(data), _document(data)
-    if "cells" not in document:  # nbformat 3
-        return write_notebook(notebook)
+    document = _document(data)
     _field(document, "metadata", dict).pop("widgets", None)
     for cell in document["cells"]:
         for key in _RUN_METADATA:
@@ -80,6 +71,48 @@ def without_outputs(data: bytes) -> str:
 
 
 def _document(data: bytes) -> dict[str, Any]:
+    """The notebook's JSON in format 4, with a list of cells."""
+    document = _parsed(data)
+    cells, sheets = document.get("cells"), document.get("worksheets")
+    is_old = cells is None and isinstance(sheets, list)
+    if is_old:
+        cells = [cell for sheet in sheets or () for cell in _field(sheet, "cells", list)]
+    if not isinstance(cells, list):
+        raise UserError(Message("notebook-other-json"))
+    if len(cells) > MAX_CELLS:
+        raise UserError(Message("notebook-too-many-cells", limit=MAX_CELLS))
+    return _converted(cells, 2 if document.get("nbformat") == 2 else 3) if is_old else document
+
+
+def _converted(cells: list[object], version: int) -> dict[str, Any]:
+    import nbformat  # It takes a quarter of a second, which few commands should pay.
+
+    mended = [_mended(cell) for cell in cells]
+    old = {"nbformat": version, "metadata": {}, "worksheets": [{"cells": mended, "metadata": {}}]}
+    try:
+        document: dict[str, Any] = nbformat.convert(nbformat.reader.reads(json.dumps(old)), 4)
+    except (nbformat.ValidationError, LookupError, RecursionError, TypeError, ValueError):
+        if not any(cell.get("outputs") for cell in mended):
+            raise UserError(Message("notebook-other-json")) from None
+        return _converted([cell | {"outputs": None} for cell in mended], version)
+    for number, cell in enumerate(document["cells"], 1):
+        cell["id"] = f"cell-{number}"  # The library's own are random.
+    return document
+
+
+def _mended(cell: object) -> dict[str, Any]:
+    """An old cell, with what the converter cannot do without."""
+    mended = dict(cell) if isinstance(cell, dict) else {}
+    mended["cell_type"] = kind = _field(cell, "cell_type", str) or "raw"
+    mended["metadata"] = _field(cell, "metadata", dict)
+    if kind == "code":
+        mended["outputs"] = _field(cell, "outputs", list)
+    elif kind == "heading":
+        mended["level"] = min(max(_field(cell, "level", int), 1), 6)
+    return mended
+
+
+def _parsed(data: bytes) -> dict[str, Any]:
     if len(data) > MAX_NOTEBOOK_MB * 2**20:
         raise UserError(Message("notebook-too-large", limit=MAX_NOTEBOOK_MB))
     if not data.strip(b"\0 \t\r\n\xef\xbb\xbf\xff\xfe"):
@@ -132,16 +165,37 @@ def _text(source: object) -> str:
 def _cell(number: int, cell: object) -> Cell:
     if not isinstance(cell, dict):
         return Cell(number, "raw", "")
-    source = _text(cell.get("source") or cell.get("input"))
     declared = _field(cell, "cell_type", str).lower()
     kind: Literal["code", "markdown", "raw"] = "markdown"
     if declared == "code" or (not declared and "outputs" in cell):
         kind = "code"
     elif declared == "raw":
         kind = "raw"
-    elif declared == "heading":
-        source = f"{'#' * min(max(_field(cell, 'level', int), 1), 6)} {source}"
-    return Cell(number, kind, source, _saved_text(_field(cell, "outputs", list)))
+    outputs = _field(cell, "outputs", list)
+    return Cell(
+        number,
+        kind,
+        _text(cell.get("source")),
+        _saved_text(outputs),
+        _saved_ending(cell, outputs) if kind == "code" else "not run",
+        tuple(_pictures(_field(cell, "attachments", dict))),
+    )
+
+
+def _saved_ending(cell: object, outputs: list[object]) -> Literal["not run", "ok", "raised"]:
+    # Colab may save no execution count, but says how the cell ended.
+    status = _field(_field(_field(cell, "metadata", dict), "executionInfo", dict), "status", str)
+    if status == "error" or any(_field(out, "output_type", str) == "error" for out in outputs):
+        return "raised"
+    return "ok" if outputs or status == "ok" or _field(cell, "execution_count", int) else "not run"
+
+
+def _pictures(attachments: dict[str, object]) -> Iterator[tuple[str, str]]:
+    for name in attachments:
+        for media, content in _field(attachments, name, dict).items():
+            if media.startswith("image/") and (encoded := "".join(_joined(content).split())):
+                yield _text(name), _text(f"data:{media};base64,{encoded}")
+                break
 
 
 def _saved_text(outputs: list[object]) -> str:

@@ -27,7 +27,7 @@ from autograder.kernel.expressions import compiled
 from autograder.kernel.launchers import ForkLauncher, FreshLauncher, Launcher, last_words
 from autograder.kernel.preload import tiers_for
 from autograder.kernel.protocol import WORKING_FOLDER, Setup, Start
-from autograder.messages import Message
+from autograder.messages import Message, choose_language
 from autograder.runs import RunRequest, RunResult
 from autograder.sandbox.lifetime import kill_family, tethered
 from autograder.sandbox.policy import Policy, readable_paths
@@ -127,7 +127,16 @@ class LocalRunner:
         self._start()[1].warm(tiers)
         from autograder.kernel.execution import Execution
 
-        result = Execution(request).run(lambda: self._connect(request, tiers))
+        execution = Execution(request)
+        result = execution.run(lambda: self._connect(request, tiers))
+        if module := execution.unsupported:
+            # A notebook could claim this falsely, so it is tried again with none of its code.
+            bare = RunRequest(((1, f"import {module}"),))
+            again = Execution(bare)
+            again.run(lambda: self._connect(bare, tiers))
+            if module := again.unsupported:
+                cause = Message("sandbox-unsupported", module=module)
+                raise GraderError(cause.text(choose_language(None)))
         self._check_open()
         return result
 

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, cast
 
 from autograder.kernel import inside, shell
+from autograder.kernel.inside import patching
 from autograder.kernel.outbox import Outbox, Stream, message
 from autograder.kernel.protocol import (
     MAX_ITEMS,
@@ -118,8 +119,6 @@ class Server:
         os.dup2(spill.fileno(), 2)
         self._outbox.open(request, spill)
         sys.stderr = Stream(self._outbox, "stderr", 2)
-        if not request.shown:
-            self._shell.display_formatter.format = lambda *_, **__: ({}, {})
 
     def _relay_signals(self) -> None:
         """`Pool.terminate` needs them. The grader sends one only to a process of this run."""
@@ -167,6 +166,7 @@ class Server:
             "tripped_asserts": seen.tripped_asserts[:MAX_ITEMS],
             "names": seen.names[self._names_sent :][:MAX_ITEMS],
             "reached": seen.reached[:MAX_ITEMS],
+            "unsupported": patching.unsupported,
         }
         self._names_sent = len(seen.names)
         self._send(b"".join([*frames, message("execute_reply", reply)]))

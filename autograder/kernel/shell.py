@@ -19,12 +19,14 @@ from ipykernel.zmqshell import ZMQInteractiveShell
 from IPython.core.inputtransformer2 import TransformerManager
 from traitlets.config import Config
 
+from autograder.kernel.inside.libraries import library_lacks
 from autograder.kernel.outbox import Outbox
 from autograder.kernel.protocol import MAX_TEXT_CHARS
 from autograder.runs import Fault
 
 _IPYTHON_SYNTAX = re.compile(r"^[^\S\n]*[%!,;/]|=[^\S\n]*[%!]|\?", re.MULTILINE)
-_MAX_FRAMES = 8
+_MAX_FAULT_FRAMES = 16
+_MAX_TRACEBACK_FRAMES = 8
 _MAX_LINE_CHARS = 200
 
 
@@ -87,8 +89,16 @@ class Shell(ZMQInteractiveShell):
         return maybe and super().should_run_async(raw_cell, **options)
 
     def fault_of(self, error: BaseException) -> Fault:
-        here = [place for place in self.compile.places(error) if place.cell == self.compile.number]
-        return Fault(type(error).__name__, _text(error), here[-1].line if here else None)
+        places = self.compile.places(error)
+        here = [place for place in places if place.cell == self.compile.number]
+        kept = places[:1] + places[1:][1 - _MAX_FAULT_FRAMES :]
+        return Fault(
+            type(error).__name__,
+            _text(error),
+            here[-1].line if here else None,
+            frames=tuple((place.cell, place.line) for place in kept),
+            library_lacks=library_lacks(error, self.user_ns),
+        )
 
     def showtraceback(self, exc_tuple: Any = None, *_: Any, **__: Any) -> None:
         """Only the notebook's own lines: quick to make, and no path of this machine shows."""
@@ -96,7 +106,7 @@ class Shell(ZMQInteractiveShell):
         if error is not None:
             lines = [
                 f"<cell {place.cell}>:{place.line}  {place.code[:_MAX_LINE_CHARS]}"
-                for place in self.compile.places(error)[-_MAX_FRAMES:]
+                for place in self.compile.places(error)[-_MAX_TRACEBACK_FRAMES:]
             ]
             lines.append(f"{type(error).__name__}: {_text(error)}")
             self._showtraceback(type(error), "", lines)

@@ -89,19 +89,65 @@ def test_figures_stay_inline(run, choice):
     assert (len(pictures(seen)), len(seen.plots), seen.faults) == (1, 1, {})
 
 
-def test_an_unseen_run_draws_nothing_but_its_files_are_valid(run):
-    seen = run(
-        PYPLOT,
-        """
-        drawn = []
-        plt.gcf().canvas.mpl_connect('draw_event', drawn.append)
-        plt.subplot(121); plt.subplot(122); plt.tight_layout()
-        plt.savefig('a'); plt.savefig('b.pdf'); plt.show()
-        state = [len(drawn), plt.imread('a.png').ndim, open('b.pdf', 'rb').read(4)]
-        """,
-        probes=["state"],
-    )
-    assert (seen["state"], seen.plots) == ([0, 3, "%PDF"], [])
+OBSERVANT = (
+    f"{PYPLOT}, pandas as pd, hashlib\nseen = []",
+    """
+    figure, (left, right) = plt.subplots(1, 2, layout='constrained')
+    figure.canvas.mpl_connect('draw_event', lambda event: seen.append('drawn'))
+    left.xaxis.set_major_formatter(lambda value, place: str(seen.append(np.random.rand())))
+    right.plot([1, 2], label='a'); legend = right.legend()
+    plt.show()
+    """,
+    "seen += [left.get_position().bounds, legend.get_frame().get_bbox().bounds, figure.stale]",
+    "figure",
+    """
+    plt.figure(figsize=(2, 1)); plt.bar([0], [1], color='red'); plt.tight_layout()
+    plt.savefig('a', dpi=50); plt.savefig('a.jpg'); plt.savefig('a.svg')
+    picture = plt.imread('a.png')
+    red = float((picture[..., 1] == 0).mean())
+    seen += [hashlib.sha256(picture.tobytes()).hexdigest(), plt.imread('a.jpg').shape]
+    """,
+    "class Loud:\n    __repr__ = lambda self: str(seen.append('repr'))\nLoud()",
+    "pd.DataFrame({'a': [Loud()]})",
+    "%%capture kept\ndisplay(pd.Series([1.5]))\nplt.plot([1]); plt.show()",
+    "seen += [sorted(output.data) for output in kept.outputs] + [np.random.rand()]",
+)
+
+
+def test_a_notebook_cannot_tell_whether_it_is_shown(run):
+    probes = ["repr(seen)", "picture.shape", "red"]
+    shown, unshown = (run(*OBSERVANT, probes=probes, shown=shown) for shown in (True, False))
+    assert shown.result.observations == unshown.result.observations
+    assert (shown.faults, unshown.faults, unshown.plots) == ({}, {}, [])
+    assert list(unshown["picture.shape"]) == [50, 100, 4]
+    assert unshown["red"] > 0.2
+    assert "image/png" in unshown["repr(seen)"]
+    assert len(pictures(shown)) == 3
+
+
+def test_without_a_fork_every_run_draws(run):
+    start = "from autograder.kernel.inside import raster\nraster.CAN_FORK = False"
+    cells = start, *OBSERVANT[:3]
+    shown, unshown = (run(*cells, probes=["repr(seen)"], shown=shown) for shown in (True, False))
+    assert shown["repr(seen)"] == unshown["repr(seen)"]
+    assert len(pictures(shown)) == 1
+
+
+def test_a_figure_is_updated_in_its_display(run):
+    start = "line, = plt.plot([0, 1])\nhandle = display(line.figure, display_id=True)"
+    seen = run(PYPLOT, start, "line.set_color('red')\nhandle.update(line.figure)", shown=True)
+    assert [len(cell.outputs) for cell in seen.cells] == [0, 1, 0]
+    assert (pictures(seen)[0][..., :3] == (255, 0, 0)).all(axis=2).any()
+
+
+def test_a_figure_that_asks_for_latex_is_saved_without_it(run):
+    code = "plt.rc('text', usetex=True); plt.title('$x$'); plt.savefig('a.png')"
+    assert run(PYPLOT, code).faults == {}
+
+
+def test_twin_axes_share_their_texts_and_stacked_ones_do_not(run):
+    code = "_, (a, b) = plt.subplots(2, sharex=True); a.set_title('A'); a.twinx().plot([1])"
+    assert [plot.title for plot in run(PYPLOT, code, shown=True).plots] == ["A", "", "A"]
 
 
 @pytest.mark.parametrize("shown", [True, False])
@@ -142,21 +188,3 @@ def test_chinese_text_renders_without_warnings(run):
         pytest.skip("no Chinese font is installed")
     # Without a font, both titles would be the same two boxes.
     assert not np.array_equal(*pictures(seen))
-
-
-@pytest.mark.parametrize(
-    "drawing",
-    [
-        "plt.loglog([1, 900], [1, 50]); plt.grid(which='both')",
-        "plt.subplot(projection='polar').plot([0, 2, 5], [1, 2, 3])",
-        "plt.imshow([[1, 2]]); plt.colorbar(); plt.tick_params(colors='red', labelrotation=30)",
-    ],
-)
-def test_shortcuts_in_drawing_change_no_pixel(run, drawing):
-    plainly = """
-        import contextlib, sys
-        sys.modules["autograder.kernel.inside.raster"]._shortcuts = contextlib.nullcontext
-    """
-    start = "import matplotlib.pyplot as plt"
-    quick, plain = run(start, drawing, plainly, drawing, shown=True).outputs("png")
-    assert quick == plain

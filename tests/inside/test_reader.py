@@ -48,12 +48,53 @@ def test_without_outputs_keeps_all_else():
 
 
 def test_format_3():
+    result = {"output_type": "pyout", "text": ["3"], "prompt_number": 1}
     cells = [
         {"cell_type": "heading", "level": 2, "source": ["Part"]},
-        {"cell_type": "code", "input": ["a\n", "b"], "outputs": [{"text": ["3"]}]},
+        {"cell_type": "code", "input": ["a\n", "b"], "outputs": [result]},
     ]
     notebook = read({"nbformat": 3, "worksheets": [{"cells": cells}]})
-    assert notebook.cells == (Cell(1, "markdown", "## Part"), Cell(2, "code", "a\nb", "3\n"))
+    assert notebook.cells == (Cell(1, "markdown", "## Part"), Cell(2, "code", "a\nb", "3\n", "ok"))
+    old = json.dumps({"nbformat": 3, "worksheets": [{"cells": cells}]}).encode()
+    nbformat.validate(json.loads(without_outputs(old)))
+    assert without_outputs(old) == without_outputs(old)
+
+
+def test_format_2_kept_its_lines_without_their_endings():
+    cell = {"cell_type": "code", "input": ["a", "b"], "outputs": [{"output_type": "pyerr"}]}
+    (cell,) = read({"nbformat": 2, "worksheets": [{"cells": [cell]}]}).cells
+    assert (cell.source, cell.saved) == ("a\nb", "raised")
+
+
+def test_an_old_notebook_with_broken_parts_still_reads():
+    cells = [
+        {"cell_type": "heading", "level": 10**12, "source": "T", "metadata": None},
+        None,
+        {"cell_type": "code", "input": "a", "outputs": [7, {"output_type": "pyout", "json": "{"}]},
+    ]
+    notebook = read({"metadata": 3, "worksheets": [{"cells": cells}, None]})
+    assert [cell.source for cell in notebook.cells] == ["###### T", "", "a"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "saved"),
+    [
+        ({"execution_count": None, "outputs": []}, "not run"),
+        ({"execution_count": 4, "outputs": []}, "ok"),
+        ({"execution_count": None, "outputs": [{"output_type": "stream", "text": "1"}]}, "ok"),
+        ({"execution_count": 4, "outputs": [{"text": "1"}, {"output_type": "error"}]}, "raised"),
+        ({"metadata": {"executionInfo": {"status": "ok"}}}, "ok"),
+        ({"metadata": {"executionInfo": {"status": "error"}}}, "raised"),
+    ],
+)
+def test_how_a_cell_ended_when_it_was_saved(cell, saved):
+    assert read({"cells": [{"cell_type": "code", **cell}]}).cells[0].saved == saved
+
+
+def test_pasted_pictures():
+    attachments = {"a.png": {"text/plain": "a", "image/png": ["AA\n", "AA"]}, "b": 3, "c": {}}
+    (cell,) = read({"cells": [{"cell_type": "markdown", "attachments": attachments}]}).cells
+    assert cell.pictures == (("a.png", "data:image/png;base64,AAAA"),)
 
 
 def test_only_the_cells_matter():

@@ -28,7 +28,7 @@ FORGERIES = {
     "wide JSON": "message('stream', {'text': [[]] * 500_000})",
     "too many messages": "message('stream', {}) * 1000",
     "a greeting": "message('failed', 'it was the grader')",
-    "unknown media": "message('display_data', {'data': {'text/javascript': ''}})",
+    "unknown media": "message('display_data', dict(media='text/x', data='', display_id=''))",
     "odd output": "message('display_data', {'transient': 1})",
     "no status": "message('execute_reply', {})",
     "unknown ending": "reply(ending='passed')",
@@ -61,6 +61,11 @@ def test_a_well_formed_reply_only_submits_a_value(runner):
     result = runner.run(request(START, source, "pass", cell_idle_s=0.1))
     assert result.values(X)[1].value == 7
     assert endings(result)[2] == "idle_limit"
+
+
+def test_a_false_claim_that_a_library_is_unsupported_changes_nothing(runner):
+    source = "from autograder.kernel.inside import patching\npatching.unsupported.append('json')"
+    assert last_x(runner.run(request(source, "x = 1"))) == 1
 
 
 def test_short_wires_cannot_stand_for_endless_data(runner):

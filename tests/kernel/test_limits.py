@@ -232,6 +232,13 @@ def test_floods_of_output_are_cut_and_hide_no_value(runner):
     assert last_x(result) == 2
 
 
+def test_a_run_has_only_so_many_outputs(runner, monkeypatch):
+    monkeypatch.setattr("autograder.kernel.outputs.MAX_RUN_OUTPUTS", 5)
+    first, second = runner.run(request(*["display(1, 2, 3)"] * 2, shown=True)).cells
+    assert (len(first.outputs), len(second.outputs)) == (3, 2)
+    assert (first.events, second.events) == ((), (Event("output_cut"),))
+
+
 def test_no_child_outlives_its_run(runner):
     source = """
 read, write = os.pipe()

@@ -76,6 +76,52 @@ for step in range(2000):
     assert [[output.data for output in cell.outputs] for cell in cells] == [["1999\n"], ["699"]]
 
 
+def test_a_display_is_updated_wherever_it_stands(runner):
+    cells = (
+        "from IPython.display import *\nbar = display('a', display_id=True)\nprint('after')",
+        "display(0, display_id='twice')\nprint('kept')\nbar.update(HTML('<b>b</b>'))",
+        "display(1, display_id='twice');",
+        "print('gone')\nupdate_display(2, display_id='twice')\nclear_output()\nprint('last')",
+        "update_display(3, display_id='unknown')",
+    )
+    result = runner.run(request(*cells, shown=True))
+    assert [[output.data for output in cell.outputs] for cell in result.cells] == [
+        ["<b>b</b>", "after\n"],
+        ["2", "kept\n"],
+        ["2"],
+        ["last\n"],
+        [],
+    ]
+
+
+def test_formulas_and_pictures_are_shown(runner):
+    source = """
+from IPython.display import Math
+from PIL import Image
+display(Math("x^2"), Image.new("RGB", (2, 2)))"""
+    (cell,) = runner.run(request(source, shown=True)).cells
+    assert [output.kind for output in cell.outputs] == ["markdown", "png"]
+
+
+def test_a_cell_may_outlast_nbclients_own_timers(runner):
+    (cell,) = runner.run(request("import time\ntime.sleep(4.2)\n1", shown=True)).cells
+    assert (cell.ending, cell.outputs) == ("ok", (Output("text", "1"),))
+
+
+def test_a_fault_keeps_its_first_and_last_frames(runner):
+    fault = runner.run(request("def f():\n    f()", "\nf()")).cells[1].fault
+    assert fault.frames == ((2, 2), *[(1, 2)] * 15)
+
+
+def test_a_library_that_cannot_be_adapted_is_our_fault(tmp_path, monkeypatch):
+    (tmp_path / "torch.py").write_text("# A release without the generator that we seed.")
+    folders = [str(tmp_path), *environment.library_folders()]
+    monkeypatch.setattr(environment, "library_folders", lambda: folders)
+    source = "try:\n    __import__('torch')\nexcept Exception:\n    pass"
+    with LocalRunner(sandbox=False) as runner, pytest.raises(GraderError, match="torch"):
+        runner.run(request(source))
+
+
 def test_odd_output_costs_nothing(runner):
     cells = (
         "display({'text/plain': 3}, raw=True)",
@@ -192,5 +238,5 @@ def test_the_fresh_launcher_runs_interrupts_and_recovers():
         result = runner.run(request(*cells, shown=True, cell_cpu_s=0.3, cell_idle_s=0.5))
     assert endings(result) == ["ok", "cpu_limit", "idle_limit", "ok"]
     assert result.cells[0].outputs == (Output("stdout", "1\n"),)
-    assert result.cells[1].fault == Fault("KeyboardInterrupt", "", 2)
+    assert result.cells[1].fault == Fault("KeyboardInterrupt", "", 2, ((2, 2),))
     assert last_x(result) == 3

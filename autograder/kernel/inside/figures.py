@@ -1,20 +1,21 @@
-"""Keeps figures inline whatever the notebook asks for, and draws only those that will be seen."""
+"""Keeps figures inline whatever the notebook asks for, and draws only those that will be seen.
 
-import base64
-import io
+Every run takes the same steps, seen or not, up to the drawing itself. That is done in a fork, so
+a notebook cannot tell whether it happened. Where there is no fork, every run draws.
+"""
+
 import itertools
-import os
 import sys
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, WeakSet
 
-from autograder.kernel.inside import fonts, raster
+from autograder.kernel.inside import displays, fonts, raster
 from autograder.kernel.inside.journal import journal
-from autograder.kernel.inside.patching import nothing, replace, when_imported, wrap
+from autograder.kernel.inside.patching import nothing, replace, replaced, when_imported, wrap
 from autograder.runs import Event, Plot
 
 if TYPE_CHECKING:
@@ -24,14 +25,17 @@ _MAX_PICTURES = 40
 _MAX_FIGURES_PER_CELL = 40
 
 _numbers: WeakKeyDictionary[Any, int] = WeakKeyDictionary()
-_pictures: WeakKeyDictionary[Any, bytes] = WeakKeyDictionary()
-_published: WeakKeyDictionary[Any, bytes] = WeakKeyDictionary()
+_shown: WeakSet[Any] = WeakSet()
 _plots: dict[int, list[Plot]] = {}
 _figure_count = itertools.count(1)
 _picture_count = itertools.count(1)
 
 
 def install(shell: "InteractiveShell") -> None:
+    displays.install(shell)
+    warnings.filterwarnings("ignore", "This process .* is multi-threaded", module=raster.__name__)
+    # Without LaTeX on this machine, a figure that asks for it could not be saved.
+    when_imported("matplotlib.text", lambda module: wrap(module.Text, "set_usetex", _without_latex))
     when_imported("matplotlib", lambda module: module.rcParams.update(backend="agg"))
     when_imported("matplotlib.font_manager", fonts.adapt)
     when_imported("matplotlib.figure", partial(_adapt_figure, shell))
@@ -55,10 +59,11 @@ def rehearse() -> None:
     axes.legend()
     axes.grid(alpha=0.3)
     describe(figure, 0)
-    raster.draw(figure)
-    with pyplot.rc_context({"font.sans-serif": ["SimHei"]}):  # As Chinese tutorials begin.
+    with replaced(journal, probing=True):  # So that no run finds it recorded.
         raster.draw(figure)
-    pyplot.close(figure)
+        with pyplot.rc_context({"font.sans-serif": ["SimHei"]}):  # As Chinese tutorials begin.
+            raster.draw(figure)
+        pyplot.close(figure)
 
 
 def take_plots() -> tuple[Plot, ...]:
@@ -66,7 +71,7 @@ def take_plots() -> tuple[Plot, ...]:
         pyplot.close("all")
     plots = tuple(plot for plots in _plots.values() for plot in plots)
     _plots.clear()
-    return plots
+    return plots if journal.request.shown else ()
 
 
 @contextmanager
@@ -83,14 +88,13 @@ def discarded() -> Iterator[None]:
             dict.update(matplotlib.rcParams, style)
 
 
-def _watched() -> bool:
-    return journal.request.shown and not journal.probing
+def _without_latex(set_usetex: Callable[..., None], text: Any, usetex: object) -> None:
+    set_usetex(text, False)
 
 
 def _adapt_figure(shell: "InteractiveShell", module: Any) -> None:
-    show = partial(_show, shell)
-    replace(module.Figure, _ipython_display_=lambda self: show(self))
-    replace(module.Figure, show=lambda self, warn=True: show(self))
+    replace(module.Figure, _repr_png_=lambda self: _picture(shell, self))
+    replace(module.Figure, show=lambda self, warn=True: _show(shell, self))
     wrap(module.Figure, "clear", _clear)
     wrap(module.Figure, "savefig", _save)
     wrap(module.Figure, "tight_layout", _tight_layout)
@@ -108,40 +112,43 @@ def _adapt_pyplot(pyplot: Any) -> None:
 
 def _show_all(*args: object, **kwargs: object) -> None:
     if pyplot := sys.modules.get("matplotlib.pyplot"):
-        managers = pyplot._pylab_helpers.Gcf.get_all_fig_managers()
         try:
-            for manager in sorted(managers, key=lambda manager: manager.num):
-                manager.canvas.figure.show()
+            for number in pyplot.get_fignums():
+                pyplot.figure(number).show()
         finally:
             pyplot.close("all")
 
 
 def _show(shell: "InteractiveShell", figure: Any) -> None:
-    if not _watched() or not (figure.axes or figure.artists or figure.images or figure.texts):
-        return
-    picture = _picture(figure)
+    """Shows a figure, unless it was shown and has not changed since."""
+    if (figure.stale or figure not in _shown) and (picture := _picture(shell, figure)):
+        shell.display_pub.publish({"image/png": picture}, {})
+
+
+def _picture(shell: "InteractiveShell", figure: Any) -> bytes | None:
+    if journal.probing or not (figure.axes or figure.artists or figure.images or figure.texts):
+        return None
     _record(figure)
-    if picture and _published.get(figure) is not picture:
-        _published[figure] = picture
-        shell.display_pub.publish({"image/png": base64.b64encode(picture).decode()}, {})
-
-
-def _picture(figure: Any) -> bytes | None:
-    if figure.stale or figure not in _pictures:
-        if next(_picture_count) > _MAX_PICTURES:
+    drawn: bytes | str = ""
+    if next(_picture_count) > _MAX_PICTURES:
+        if journal.request.shown:
             journal.note(Event("output_cut"))
-            return None
-        try:
-            _pictures[figure] = raster.draw(figure)
-        except Exception as error:  # Raising would end the cell in this run but not in unseen ones.
-            print(f"{type(error).__name__}: {error}", file=sys.stderr)
-            return None
-        figure.stale = False
-    return _pictures[figure]
+    elif not raster.CAN_FORK:
+        drawn = raster.draw(figure)
+    elif displays.are_kept(shell):
+        with suppress(OSError):  # The notebook has used up its files or processes.
+            drawn = raster.draw_in_fork(figure)
+    figure.stale = False
+    _shown.add(figure)
+    if isinstance(drawn, bytes):
+        return drawn
+    if drawn:
+        shell.display_pub.publish({"text/plain": drawn}, {})
+    return None
 
 
 def _record(figure: Any) -> None:
-    if _watched() and figure.axes and len(_plots) < _MAX_FIGURES_PER_CELL:
+    if not journal.probing and figure.axes and len(_plots) < _MAX_FIGURES_PER_CELL:
         from autograder.kernel.inside.plots import describe
 
         if figure not in _numbers:
@@ -164,30 +171,11 @@ def _clear(original: Callable[..., None], figure: Any, *args: Any, **kwargs: Any
 
 
 def _tight_layout(original: Callable[..., None], figure: Any, **kwargs: Any) -> None:
-    # A single pair of axes overlaps nothing, and its picture is cropped to fit anyway.
-    if _watched() and len(figure.axes) > 1:
-        with suppress(ValueError), warnings.catch_warnings(action="ignore"):
-            original(figure, **kwargs)
-            figure.set_layout_engine(None)
+    # It fails on a label that only LaTeX could set, and warns of overlaps that our fonts cause.
+    with suppress(ValueError), warnings.catch_warnings(action="ignore"):
+        original(figure, **kwargs)
 
 
-def _save(original: Callable[..., None], figure: Any, fname: Any, **kwargs: Any) -> None:
-    """A saved file is thrown away with the run's folder, so it only has to exist and be valid."""
-    if not isinstance(fname, str | os.PathLike):
-        original(figure, fname, **kwargs)
-        return
+def _save(original: Callable[..., None], figure: Any, *args: Any, **kwargs: Any) -> None:
     _record(figure)
-    name = os.fspath(fname)
-    suffix = os.path.splitext(name)[1][1:]  # noqa: PTH122
-    kind = (kwargs.get("format") or suffix or "png").lower()
-    content = (_picture(figure) if _watched() and kind == "png" else None) or _blank(original, kind)
-    with open(name if suffix or kwargs.get("format") else f"{name}.png", "wb") as file:  # noqa: PTH123
-        file.write(content)
-
-
-@cache
-def _blank(save: Callable[..., None], kind: str) -> bytes:
-    buffer = io.BytesIO()
-    figure = sys.modules["matplotlib.figure"].Figure(figsize=(0.1, 0.1))
-    save(figure, buffer, format=kind, dpi=100)
-    return buffer.getvalue()
+    original(figure, *args, **kwargs)

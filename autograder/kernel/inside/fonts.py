@@ -49,4 +49,6 @@ def adapt(module: Any) -> None:
             found[key] = list(dict.fromkeys([*original(font), *fallback]))
         return found[key]
 
-    wrap(manager, "_find_fonts_by_props", find)
+    # Should matplotlib drop this private name, Chinese text is drawn as boxes, as it does itself.
+    if hasattr(manager, "_find_fonts_by_props"):
+        wrap(manager, "_find_fonts_by_props", find)

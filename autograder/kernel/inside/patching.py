@@ -11,6 +11,8 @@ from typing import Any
 
 _PRELOADED = ("matplotlib", "pandas", "scipy", "sklearn", "torch")
 _waiting: dict[str, list[Callable[[Any], object]]] = {}
+unsupported: list[str] = []
+"""The modules that lack something which we adapt. A run that uses one is no evidence."""
 
 
 def wrap(owner: object, name: str, wrapper: Callable[..., Any]) -> None:
@@ -45,11 +47,18 @@ def nothing(*args: object, **kwargs: object) -> None:
 
 def when_imported(name: str, adapt: Callable[[Any], object]) -> None:
     if name in sys.modules:
-        adapt(sys.modules[name])
+        _adapt(name, adapt, sys.modules[name])
         return
     _waiting.setdefault(name, []).append(adapt)
     if _Watcher not in sys.meta_path:
         sys.meta_path.insert(0, _Watcher)
+
+
+def _adapt(name: str, adapt: Callable[[Any], object], module: ModuleType) -> None:
+    try:
+        adapt(module)
+    except Exception:  # Raised in the notebook's `import`, this would count as its own mistake.
+        unsupported.append(name)
 
 
 class _Watcher:
@@ -67,7 +76,7 @@ class _Watcher:
             original(module)
             random.setstate(state)
             for adapt in _waiting.pop(name, ()):
-                adapt(module)
+                _adapt(name, adapt, module)
 
         if isinstance(spec.loader, SourceFileLoader):
             wrap(spec.loader, "exec_module", execute)

@@ -20,7 +20,7 @@ def describe(figure: Any, number: int) -> list[Plot]:
     plots = []
     for axes in [axes for axes in figure.axes if axes.get_label() != "<colorbar>"][:_MAX_AXES]:
         # Twin axes look like one pair, and so share their texts.
-        twins = [axes, *axes._twinned_axes.get_siblings(axes)]
+        twins = [axes, *_twins(axes)]
         titles = [twin.get_title(side) for twin in twins for side in ("center", "left", "right")]
         legends = dict.fromkeys(legend for twin in twins if (legend := twin.get_legend()))
         entries = [text for legend in legends for text in legend.get_texts()] + shared_legend
@@ -35,6 +35,14 @@ def describe(figure: Any, number: int) -> list[Plot]:
             )
         )
     return plots
+
+
+def _twins(axes: Any) -> Iterator[Any]:
+    place = axes.get_position(original=True).bounds
+    for shared in (axes.get_shared_x_axes(), axes.get_shared_y_axes()):
+        for other in shared.get_siblings(axes):
+            if other.get_position(original=True).bounds == place:
+                yield other
 
 
 def _first(*texts: str) -> str:

@@ -17,3 +17,5 @@ sandbox-doctor-on =
       A test kernel could not read, write, truncate or chmod a file outside its folder,
       open a TCP, UDP or Unix socket, signal another process or open its memory.
 sandbox-doctor-signals = On this Linux version, only a notebook's own Python code can stop its child processes; a shell's `kill` cannot.
+
+sandbox-unsupported = The installed version of { $module } is one that this autograder cannot work with, so nothing was graded with it. Update autograder, or install an earlier version of that library.

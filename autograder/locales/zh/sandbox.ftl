@@ -17,3 +17,5 @@ sandbox-doctor-on =
       经测试，kernel 无法读写、截断自己目录之外的文件或修改其权限，
       无法打开 TCP、UDP 或 Unix 套接字，也无法向其他进程发送信号或读取其内存。
 sandbox-doctor-signals = 在这个 Linux 版本上，只有笔记本自己的 Python 代码能结束它的子进程，shell 的 `kill` 命令不能。
+
+sandbox-unsupported = 当前的 autograder 不支持已安装的 { $module } 版本，因此没有用它评分。请升级 autograder，或安装该库较早的版本。
