@@ -3,6 +3,11 @@
     {"array": [dtype, shape, base64 or items]}    {"series": [index, array]}
     {"frame": [index, columns, arrays]}           {"dict": [keys, values]}
     {"set": [items]}                              {"opaque": [type name, too large]}
+    {"sparse": [shape, places, values]}           {"formula": [text, samples]}
+    {"complex": [real, imaginary]}                {"list": array}
+
+A long list of numbers crosses as an array. A long array of whole numbers has the narrowest dtype
+that holds them, and a long one of texts (dtype "T") lists each text once, then their numbers.
 
 An index is an array, or its length where it just counts from 0. Equal values give equal text.
 `decode` reads what untrusted code wrote, and accepts everything that `encode` gives.
@@ -15,13 +20,27 @@ from typing import Any
 
 import numpy as np
 
-from autograder.values.model import Array, Frame, Opaque, Scalar, Series, Unordered, Value
+from autograder.values.formulas import SAMPLES
+from autograder.values.model import (
+    Array,
+    Formula,
+    Frame,
+    Opaque,
+    Scalar,
+    Series,
+    Sparse,
+    Unordered,
+    Value,
+    row_numbers,
+)
 from autograder.values.plain import MAX_DEPTH, MAX_INT_BITS, Budget, as_array, plain
 
 MAX_WIRE_CHARS = 48_000_000
 _MAX_JSON_NODES = 2_500_000
 _MAX_DIMENSIONS = 32
-_DTYPES = {"b": "|u1", "i": "<i8", "f": "<f8"}
+_DTYPES = {"b": "|u1", "i": "<i8", "f": "<f8", "c": "<c16", "i1": "|i1", "i2": "<i2", "i4": "<i4"}
+_DECODED = {"b": np.bool_, "i": np.int64, "f": np.float64, "c": np.complex128}
+_LONG = 1000
 
 
 def encode(obj: object) -> str:
@@ -51,7 +70,14 @@ def _pack(value: Value) -> object:
     if value is None or isinstance(value, float | int | str):
         return value
     match value:
+        case complex():
+            return {"complex": [value.real, value.imag]}
         case list():
+            if len(value) >= _LONG and set(map(type, value)) in ({int}, {float}):
+                numbers = plain(np.array(value))
+                # Whole numbers past 64 bits would come back as floats.
+                if isinstance(numbers, np.ndarray) and type(numbers.item(0)) is type(value[0]):
+                    return {"list": _pack(numbers)}
             return [_pack(item) for item in value]
         case dict():
             return {"dict": [list(value), [_pack(item) for item in value.values()]]}
@@ -61,17 +87,33 @@ def _pack(value: Value) -> object:
             return {"series": [_pack_index(index), _pack(values)]}
         case Frame(index, columns, data):
             return {"frame": [_pack_index(index), _pack_index(columns), list(map(_pack, data))]}
+        case Sparse(shape, places, values):
+            return {"sparse": [shape, _pack(places), _pack(values)]}
+        case Formula(text, samples):
+            return {"formula": [text, _pack(samples)]}
         case Opaque(type_name, too_large):
             return {"opaque": [type_name, too_large]}
-    kind = value.dtype.kind
+    kind, items = _pack_items(value)
+    return {"array": [kind, value.shape, items]}
+
+
+def _pack_items(array: Array) -> tuple[str, object]:
+    kind: str = array.dtype.kind
     if kind == "O":
-        return {"array": [kind, value.shape, value.ravel().tolist()]}
-    raw = value.astype(_DTYPES[kind], copy=False).tobytes()
-    return {"array": [kind, value.shape, base64.b64encode(raw).decode()]}
+        items = array.ravel().tolist()
+        if len(items) < _LONG or not set(map(type, items)) <= {str, type(None)}:
+            return kind, items
+        numbers = {text: number for number, text in enumerate(dict.fromkeys(items))}
+        codes = np.fromiter(map(numbers.__getitem__, items), np.int64, len(items))
+        return "T", [list(numbers), _pack(codes)]
+    if kind == "i" and array.size >= _LONG:
+        largest = max(int(array.max()), -int(array.min()))
+        kind = next((k for k in ("i1", "i2", "i4") if largest <= np.iinfo(k).max), kind)
+    return kind, base64.b64encode(np.ascontiguousarray(array, _DTYPES[kind]).data).decode()
 
 
 def _pack_index(labels: list[Scalar]) -> object:
-    if set(map(type, labels)) <= {int} and labels == list(range(len(labels))):
+    if set(map(type, labels)) <= {int} and labels == row_numbers(len(labels)):
         return len(labels)
     return _pack(as_array(labels))
 
@@ -86,6 +128,15 @@ def _unpack(node: Any, budget: Budget, depth: int) -> Value:
     match list(node.items()):
         case [("array", _)]:
             return _unpack_array(node, budget)
+        case [("list", numbers)]:
+            return list(_unpack_array(numbers, budget).ravel().tolist())
+        case [("complex", [float(real), float(imaginary)])]:
+            return complex(real, imaginary)
+        case [("sparse", [list(shape), places, values])]:
+            return _unpack_sparse(shape, _unpack_array(places, budget), values, budget)
+        case [("formula", [str(text), samples])]:
+            if (numbers := _unpack_column(samples, budget, SAMPLES)).dtype != object:
+                return Formula(text, numbers)
         case [("dict", [list(keys), list(items)])]:
             return dict(zip(map(_scalar, keys), _unpack_all(items, budget, depth), strict=True))
         case [("set", [list(items)])]:
@@ -117,16 +168,39 @@ def _scalar(node: object) -> Scalar:
 
 def _unpack_array(node: object, budget: Budget) -> Array:
     match node:
-        case {"array": [str(kind), list(shape), data]} if 0 < len(shape) <= _MAX_DIMENSIONS:
-            if not all(type(length) is int and length >= 0 for length in shape):
-                raise ValueError("not a shape")
+        case {"array": [str(kind), list(shape), data]} if _is_shape(shape):
             budget.spend_on(shape)
-            if kind == "O" and isinstance(data, list) and len(data) == math.prod(shape):
-                return np.array([_scalar(item) for item in data], dtype=object).reshape(shape)
-            if kind in _DTYPES and isinstance(data, str):
-                flat = np.frombuffer(base64.b64decode(data, validate=True), _DTYPES[kind])
-                return flat.astype(bool if kind == "b" else f"{kind}8").reshape(shape)
+            return _unpack_items(kind, data).reshape(shape)
     raise ValueError("not an array")
+
+
+def _is_shape(shape: list[Any]) -> bool:
+    return 0 < len(shape) <= _MAX_DIMENSIONS and all(type(n) is int and n >= 0 for n in shape)
+
+
+def _unpack_items(kind: str, data: object) -> Array:
+    match kind, data:
+        case "O", list(items):
+            return np.array([_scalar(item) for item in items], dtype=object)
+        case "T", [list(texts), {"array": ["i1" | "i2" | "i4" as width, _, str(raw)]}]:
+            codes = _unpack_items(width, raw)
+            if codes.size and 0 <= codes.min() <= codes.max() < len(texts):
+                return _unpack_items("O", texts)[codes]
+        case _, str(raw) if kind in _DTYPES:
+            flat = np.frombuffer(base64.b64decode(raw, validate=True), _DTYPES[kind])
+            return flat.astype(_DECODED[kind[0]])
+    raise ValueError("not an array")
+
+
+def _unpack_sparse(shape: list[Any], places: Array, node: object, budget: Budget) -> Sparse:
+    values = _unpack_column(node, budget, places.size)
+    fits = _is_shape(shape) and 0 < math.prod(shape) < 2**63 and values.dtype != object
+    if not fits or places.dtype != np.int64 or places.ndim != 1:
+        raise ValueError("not a sparse matrix")
+    bounded = np.concatenate([[-1], places, [math.prod(shape)]])
+    if not (bounded[1:] > bounded[:-1]).all():
+        raise ValueError("not the places of a sparse matrix")
+    return Sparse(tuple(shape), places, values)
 
 
 def _unpack_column(node: object, budget: Budget, length: int) -> Array:
@@ -139,7 +213,7 @@ def _unpack_column(node: object, budget: Budget, length: int) -> Array:
 def _unpack_index(node: object, budget: Budget) -> list[Scalar]:
     if type(node) is int and node >= 0:
         budget.spend_on([node])
-        return list(range(node))
+        return row_numbers(node)
     labels = _unpack_array(node, budget)
     if labels.ndim != 1:
         raise ValueError("not an index")

@@ -1,13 +1,35 @@
 """Compares a student's value with the reference's, in stages: type, shape, finite, value."""
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
-from autograder.values.forms import as_array, as_frame, is_numeric, labelled, rows_of, sort_key
-from autograder.values.model import Array, Frame, Opaque, Scalar, Series, Unordered, Value
+from autograder.values.forms import (
+    as_array,
+    as_frame,
+    as_sparse,
+    is_numeric,
+    labelled,
+    labelled_by_column,
+    rows_of,
+    sort_key,
+)
+from autograder.values.formulas import comparable
+from autograder.values.freedoms import SOME_ROW, renumbered, stray_row, with_signs_of
+from autograder.values.model import (
+    Array,
+    Formula,
+    Frame,
+    Opaque,
+    Scalar,
+    Series,
+    Sparse,
+    Unordered,
+    Value,
+)
 
 
 @dataclass(frozen=True)
@@ -16,11 +38,17 @@ class Rule:
     atol: float
     exact_shape: bool = False
     any_order: bool = False
+    any_numbering: bool = False
+    """Only which items have equal values counts, as with the numbers of clusters."""
+    any_sign: bool = False
+    """Each column, or else each row, may have the other sign, as a principal component may."""
+    in_order: bool = False
+    """What is sorted in the reference must be sorted alike, even where labels would align it."""
 
     def scaled(self, factor: float) -> "Rule":
         return replace(self, rtol=self.rtol * factor, atol=self.atol * factor)
 
-    def close(self, got: Array | float, want: Array | float) -> Array:
+    def close(self, got: Array | complex, want: Array | complex) -> Array:
         """The one tolerance formula. NaN matches only NaN, and an infinity only itself."""
         with np.errstate(all="ignore"):
             near = (np.abs(got - want) <= self.atol + self.rtol * np.abs(want)) & np.isfinite(want)
@@ -51,7 +79,11 @@ class Difference:
 
 
 def same(got: Value, want: Value, rule: Rule) -> bool:
-    if rule.any_order and _totals_differ(got, want, rule):
+    if (
+        rule.any_order
+        and not (rule.any_sign or rule.any_numbering)
+        and _totals_differ(got, want, rule)
+    ):
         return False
     return compare(got, want, rule) is None
 
@@ -77,6 +109,18 @@ def _totals_differ(got: Value, want: Value, rule: Rule) -> bool:
 def compare(got: Value, want: Value, rule: Rule) -> Difference | None:
     if isinstance(got, Opaque) or isinstance(want, Opaque):
         return Difference("type", got, want)
+    if rule.in_order:
+        rule = replace(rule, in_order=False)
+        return compare(got, want, rule) or _unsorted(got, want, rule)
+    if isinstance(got, Sparse) or isinstance(want, Sparse):
+        return _sparse(got, want, rule)
+    if isinstance(got, Formula) or isinstance(want, Formula):
+        return _formulas(got, want, rule)
+    if isinstance(got, Series | Frame) and isinstance(want, Series | Frame):
+        if rule.exact_shape and type(got) is not type(want):
+            return Difference("shape", _shape(got), _shape(want))
+        if not rule.exact_shape:
+            got, want = _labelled_like(got, want), _labelled_like(want, got)
     if isinstance(want, Unordered):
         return _unordered(got, want, rule)
     if isinstance(want, Frame) and (frame := as_frame(got, want)):
@@ -95,12 +139,96 @@ def compare(got: Value, want: Value, rule: Rule) -> Difference | None:
     return _items(rows_of(got), rows_of(want), rule, Difference("type", got, want))
 
 
+def _shape(table: Series | Frame) -> tuple[int, ...]:
+    return (len(table.index), *([len(table.columns)] if isinstance(table, Frame) else []))
+
+
+def _labelled_like(table: Series | Frame, other: Series | Frame) -> Series | Frame:
+    """The keys of groups are an index in pandas, but a column in polars or after `reset_index`."""
+    if isinstance(table, Frame) and len(table.columns) == 1 + (*_shape(other), 1)[1]:
+        return labelled_by_column(table, other.index)
+    return table
+
+
+def _sparse(got: Value, want: Value, rule: Rule) -> Difference | None:
+    left, right = as_sparse(got), as_sparse(want)
+    if left is None or right is None:
+        return Difference("type", got, want)
+    shapes = [[n for n in side.shape if n != 1 or rule.exact_shape] for side in (left, right)]
+    if shapes[0] != shapes[1]:
+        return Difference("shape", left.shape, right.shape)
+    places = np.sort(np.concatenate([left.places, right.places]))
+    places = places[np.diff(places, prepend=-1) != 0]
+    cells = np.zeros((2, len(places)), np.result_type(left.values, right.values))
+    for row, side in zip(cells, (left, right), strict=True):
+        row[np.searchsorted(places, side.places)] = side.values
+    if not (difference := _arrays(cells[0], cells[1], Rule(rule.rtol, rule.atol))):
+        return None
+    index = np.unravel_index(places[int(difference.place[1:-1] or 0)], right.shape)
+    return replace(difference, place=_place(index), total=math.prod(right.shape))
+
+
+def _formulas(got: Value, want: Value, rule: Rule) -> Difference | None:
+    if not rule.exact_shape:
+        got, want = _unwrapped(got), _unwrapped(want)
+    if not isinstance(got, Formula) or not isinstance(want, Formula):
+        return Difference("type", got, want)
+    left, right = comparable(got, want)
+    # A physical constant can make a whole formula smaller than `atol`.
+    scaled = replace(rule, atol=rule.atol * min(1, np.abs(right).max(initial=0) or 1))
+    agree = got.text == want.text or (right.size and scaled.close(left, right).all())
+    return None if agree else Difference("value", got, want)
+
+
+def _unwrapped(value: Value) -> Value:
+    """Without the lists of one item around it, as an array is without its axes of length one."""
+    while isinstance(value, list) and len(value) == 1:
+        value = value[0]
+    return value
+
+
+def _unsorted(got: Value, want: Value, rule: Rule) -> Difference | None:
+    """For two values that agree by label. Rows that tie may come in any order."""
+    if isinstance(got, dict) and isinstance(want, dict | Series):
+        wanted = labelled(want)
+        got = {label: item for label, item in got.items() if label in wanted}
+    got, want = _as_series(got), _as_series(want)
+    if not isinstance(got, Series | Frame) or not isinstance(want, Series | Frame):
+        return None
+    got, want = _labelled_like(got, want), _labelled_like(want, got)
+    rows = _alignment(want.index, got.index)
+    if not isinstance(rows, list):
+        return None
+    columns = want.data if isinstance(want, Frame) else [want.values]
+    keys = list(filter(_is_sorted, columns)) or filter(_is_sorted, [np.array(want.index, object)])
+    return next(filter(None, (_arrays(key[rows], key, rule) for key in keys)), None)
+
+
+def _as_series(value: Value) -> Value:
+    if not isinstance(value, dict):
+        return value
+    if (items := as_array(list(value.values()))) is None or items.ndim != 1:
+        items = np.zeros(len(value))  # Only the keys can be what is sorted.
+    return Series(list(value), items)
+
+
+def _is_sorted(column: Array) -> bool:
+    known = [item for item in column.tolist() if item is not None and item == item]
+    with suppress(TypeError):  # Numbers among texts have no order.
+        return len(set(known)) > 1 and sorted(known) in (known, known[::-1])
+    return False
+
+
 def _items(
     got: list[Value] | None, want: list[Value] | None, rule: Rule, mismatch: Difference
 ) -> Difference | None:
     if got is None or want is None:
         return mismatch
     if len(got) != len(want):
+        if not rule.exact_shape and any(
+            isinstance(_unwrapped(s), list) and len(s) == 1 for s in (got, want)
+        ):
+            return compare(_unwrapped(got), _unwrapped(want), rule)
         return Difference("shape", (len(got),), (len(want),))
     for index, (left, right) in enumerate(zip(got, want, strict=True)):
         if difference := compare(left, right, rule):
@@ -109,8 +237,17 @@ def _items(
 
 
 def _unordered(got: Value, want: Value, rule: Rule) -> Difference | None:
-    left, right = rows_of(got), rows_of(want)
     rule = replace(rule, any_order=False)
+    if (ours := _long_columns(got)) and (theirs := _long_columns(want)):
+        if (len(ours), len(ours[0])) != (len(theirs), len(theirs[0])):
+            return Difference("shape", _table_shape(ours), _table_shape(theirs))
+        if (row := stray_row(ours, theirs, rule.close)) is None:
+            return None
+        if row == SOME_ROW:
+            return Difference("value", got, want)
+        cells = [column.item(row) for column in ours]
+        return Difference("stray", cells if len(cells) > 1 else cells[0], None)
+    left, right = rows_of(got), rows_of(want)
     if left is None or right is None:
         return compare(got, want, rule) if right is None else Difference("type", got, want)
     left, right = sorted(left, key=sort_key), sorted(right, key=sort_key)
@@ -125,6 +262,20 @@ def _unordered(got: Value, want: Value, rule: Rule) -> Difference | None:
             return stray if difference.stage == "value" else replace(difference, place="")
         del spare[index]
     return None
+
+
+def _long_columns(value: Value) -> list[Array] | None:
+    """The columns of a table that has too many rows to be paired one by one."""
+    if isinstance(value, Frame):
+        return value.data if len(value.index) > _MAX_PAIRED else None
+    array = as_array(value.items if isinstance(value, Unordered) else value)
+    if array is None or (table := array.squeeze()).ndim == 0 or len(table) <= _MAX_PAIRED:
+        return None
+    return list(table.reshape(len(table), -1).T)
+
+
+def _table_shape(columns: list[Array]) -> tuple[int, ...]:
+    return (len(columns[0]), len(columns))[: 1 + (len(columns) > 1)]
 
 
 def _by_label(
@@ -156,7 +307,7 @@ def _by_label(
 
 def _alignment(got: list[Scalar], want: list[Scalar]) -> list[int] | slice | Difference:
     """Where each wanted label is among the student's. Row numbers alone are no labels."""
-    if got == want or len(got) != len(want):
+    if got is want or got == want or len(got) != len(want):
         return slice(None)
     position = {label: index for index, label in enumerate(got)}
     if len(position) == len(got) and position.keys() == set(want):
@@ -167,8 +318,23 @@ def _alignment(got: list[Scalar], want: list[Scalar]) -> list[int] | slice | Dif
     return slice(None)
 
 
+def aligned(got: Value, want: Value) -> Value:
+    """`got`, with its rows and columns in the order of `want` as far as their labels say."""
+    if not isinstance(got, Series | Frame) or not isinstance(want, Series | Frame):
+        return got
+    if isinstance(rows := _alignment(got.index, want.index), list):
+        if isinstance(got, Series):
+            return Series(want.index, got.values[rows])
+        got = Frame(want.index, got.columns, [column[rows] for column in got.data])
+    if isinstance(got, Series) or isinstance(want, Series):
+        return got
+    if isinstance(order := _alignment(got.columns, want.columns), list):
+        return Frame(got.index, want.columns, [got.data[at] for at in order])
+    return got
+
+
 def _frames(got: Frame, want: Frame, rule: Rule) -> Difference | None:
-    shapes = [(len(frame.index), len(frame.columns)) for frame in (got, want)]
+    shapes = _shape(got), _shape(want)
     if all(isinstance(label, str) for label in got.columns + want.columns):
         for label in got.columns:
             if label not in want.columns:
@@ -185,6 +351,10 @@ def _frames(got: Frame, want: Frame, rule: Rule) -> Difference | None:
     rows = _alignment(got.index, want.index)
     if isinstance(rows, Difference):
         return rows
+    if rule.any_sign and data and all(map(is_numeric, data + want.data)):
+        ours, theirs = np.column_stack(data), np.column_stack(want.data)
+        data, rows = list(with_signs_of(ours[rows], theirs, rule.close).T), slice(None)
+        rule = replace(rule, any_sign=False)
     for label, left, right in zip(want.columns, data, want.data, strict=True):
         if difference := _arrays(left[rows], right, rule):
             return difference.within(label)
@@ -192,43 +362,50 @@ def _frames(got: Frame, want: Frame, rule: Rule) -> Difference | None:
 
 
 def _arrays(got: Array, want: Array, rule: Rule) -> Difference | None:
-    if got.size and want.size and is_numeric(want) and _all_text(got):
+    if got.size and want.size and is_numeric(want) and not rule.any_numbering and _all_text(got):
         return Difference("type", got.flat[0], want.flat[0])
     left, right = (got, want) if rule.exact_shape else (got.squeeze(), want.squeeze())
     if left.shape != right.shape and (rule.exact_shape or left.size or right.size):
         return Difference("shape", got.shape, want.shape)
     if not right.size:
         return None
-    if is_numeric(left) and is_numeric(right):
-        left, right = left.astype(float), right.astype(float)
+    if rule.any_numbering:
+        left, right = renumbered(left, right)
+    if left.dtype != object and right.dtype != object:
+        left, right = (a.astype(np.result_type(a, float), copy=False) for a in (left, right))
+        if rule.any_sign:
+            left = with_signs_of(left, right, rule.close)
         right_at = rule.close(left, right)
         broken = ~right_at & ~np.isfinite(left)
     else:
-        pairs = zip(left.ravel().tolist(), right.ravel().tolist(), strict=True)
-        right_at = np.array([_scalars(a, b, rule) for a, b in pairs]).reshape(right.shape)
+        right_at = np.array(left == right)
+        pairs = zip(left[~right_at].tolist(), right[~right_at].tolist(), strict=True)
+        right_at[~right_at] = [_scalars(a, b, rule) for a, b in pairs]
         broken = np.zeros_like(right_at)
     if right_at.all():
         return None
     wrong = broken if broken.any() else ~right_at
     index = np.unravel_index(int(np.argmax(wrong)), right.shape)
-    place = f"[{', '.join(str(i) for i in index)}]" if index else ""
     stage: Literal["finite", "value"] = "finite" if broken.any() else "value"
     return Difference(
-        stage, left.item(index), right.item(index), place, int(wrong.sum()), right.size
+        stage, left.item(index), right.item(index), _place(index), int(wrong.sum()), right.size
     )
+
+
+def _place(index: tuple[object, ...]) -> str:
+    return f"[{', '.join(map(str, index))}]" if index else ""
 
 
 def _all_text(array: Array) -> bool:
     return array.dtype == object and all(isinstance(item, str) for item in array.flat)
 
 
-def _scalars(got: Scalar, want: Scalar, rule: Rule) -> bool:
+def _scalars(got: Scalar | complex, want: Scalar | complex, rule: Rule) -> bool:
+    """Whether two items that are not equal are close."""
     if isinstance(got, str) or isinstance(want, str):
-        return got == want
-    if got == want:
-        return True
+        return False
     try:
-        left, right = (math.nan if item is None else float(item) for item in (got, want))
+        left, right = (math.nan if item is None else complex(item) for item in (got, want))
     except OverflowError:
         return False
     return bool(rule.close(left, right))

@@ -5,9 +5,19 @@ from array import array as packed
 
 import numpy as np
 
-from autograder.values.model import Array, Frame, Opaque, Scalar, Series, Unordered, Value
+from autograder.values.model import (
+    Array,
+    Formula,
+    Frame,
+    Opaque,
+    Scalar,
+    Series,
+    Sparse,
+    Unordered,
+    Value,
+)
 
-_SCALARS = (bool, int, float, str, type(None))
+_SCALARS = (bool, int, float, complex, str, type(None))
 
 
 def is_numeric(array: Array) -> bool:
@@ -40,9 +50,9 @@ def as_array(value: Value) -> Array | None:
 def as_numbers(value: Value) -> Array | None:
     """Floats, without axes of length one."""
     array = as_array(value)
-    if array is None or value is None:
+    if array is None or value is None or array.dtype.kind == "c":
         return None
-    if not is_numeric(array) and any(isinstance(item, str) for item in array.flat):
+    if not is_numeric(array) and any(isinstance(item, str | complex) for item in array.flat):
         return None
     try:
         return array.astype(float).squeeze()
@@ -65,6 +75,27 @@ def as_frame(value: Value, like: Frame) -> Frame | None:
     if len(columns) != len(value) or {len(column) for column in columns} != {len(like.index)}:
         return None
     return Frame(like.index, list(value), columns)
+
+
+def as_sparse(value: Value) -> Sparse | None:
+    if isinstance(value, Sparse):
+        return value
+    if (array := as_array(value)) is None or array.dtype == object:
+        return None
+    places = np.flatnonzero(array)
+    return Sparse(array.shape, places, array.ravel()[places])
+
+
+def labelled_by_column(table: Frame, labels: list[Scalar]) -> Frame:
+    """The table with the column that holds these labels as its index, if it has such a column."""
+    if len(table.index) == len(labels) and set(map(type, labels)) == {str}:
+        wanted = set(labels)
+        for at, column in enumerate(table.data):
+            if column.dtype == object and column[0] in wanted and set(column) == wanted:
+                others = [n for n in range(len(table.data)) if n != at]
+                names, data = [table.columns[n] for n in others], [table.data[n] for n in others]
+                return Frame(column.tolist(), names, data)
+    return table
 
 
 def rows_of(value: Value) -> list[Value] | None:
@@ -98,6 +129,10 @@ def sort_key(value: Value) -> tuple[object, ...]:
         return (1, value)
     if isinstance(value, str):
         return (2, value)
+    if isinstance(value, complex):
+        return (*sort_key(value.real), sort_key(value.imag)) if value.imag else sort_key(value.real)
+    if isinstance(value, Formula):
+        return (5, sort_key(value.samples))
     if isinstance(value, dict):
         return (4, *sorted((sort_key(label), sort_key(item)) for label, item in value.items()))
     if isinstance(value, np.ndarray) and value.ndim == 0:
@@ -112,8 +147,14 @@ def preview(value: object, limit: int = 6) -> str:
         value = value.item()
     if isinstance(value, float):
         return f"{value:.0f}" if 1e6 <= abs(value) < 1e15 else f"{value + 0.0:.6g}"
+    if isinstance(value, complex):
+        return f"{value:.6g}" if value.imag else preview(value.real)
     if isinstance(value, str):
-        return repr(value if len(value) <= 60 else value[:60] + "…")
+        return repr(_shortened(value))
+    if isinstance(value, Formula):
+        return _shortened(value.text)
+    if isinstance(value, Sparse):
+        return f"<sparse {value.shape}: {preview(value.values, limit // 2)}>"
     if isinstance(value, int) and value.bit_length() > 200:
         return "…"
     if isinstance(value, Opaque):
@@ -121,6 +162,8 @@ def preview(value: object, limit: int = 6) -> str:
     if isinstance(value, dict):
         items = [f"{preview(k)}: {preview(v, limit // 2)}" for k, v in list(value.items())[:limit]]
         return "{" + ", ".join(items + ["…"] * (len(value) > limit)) + "}"
+    if isinstance(value, Frame):
+        value = Frame(value.index[: limit + 2], value.columns, [c[: limit + 2] for c in value.data])
     if isinstance(value, Series | Frame):
         return preview(as_array(value), limit)
     if isinstance(value, Unordered):
@@ -131,3 +174,7 @@ def preview(value: object, limit: int = 6) -> str:
         items = [preview(item, limit // 2) for item in value[:limit]]
         return "[" + ", ".join(items + ["…"] * (len(value) > limit)) + "]"
     return str(value)
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= 60 else text[:60] + "…"

@@ -1,6 +1,7 @@
 """The plain data that a kernel's objects become on their way to the grader."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 from numpy.typing import NDArray
@@ -9,8 +10,14 @@ Scalar: TypeAlias = bool | int | float | str | None
 """NumPy scalars become these too. Dates become ISO text; `pd.NA` and `NaT` become None."""
 
 Array: TypeAlias = NDArray[Any]
-"""Any array, matrix, sparse matrix, Index or tensor: dtype bool, int64, float64, or object
-holding scalars."""
+"""Any array, matrix, small sparse matrix, Index or tensor: dtype bool, int64, float64, complex128,
+or object holding scalars."""
+
+
+@lru_cache(maxsize=8)
+def row_numbers(length: int) -> list[Scalar]:
+    """The index of a table that has no labels. Tables share it, so nobody may change it."""
+    return list(range(length))
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +28,7 @@ class Series:
 
 @dataclass(frozen=True, eq=False)
 class Frame:
-    """A DataFrame. A label of several levels is joined into one text."""
+    """A table of pandas, polars or Arrow. A label of several levels is joined into one text."""
 
     index: list[Scalar]
     columns: list[Scalar]
@@ -36,6 +43,25 @@ class Unordered:
     items: list["Value"]
 
 
+@dataclass(frozen=True, eq=False)
+class Sparse:
+    """A sparse matrix that is too large to be spelled out."""
+
+    shape: tuple[int, ...]
+    places: Array
+    """Where the flattened matrix is not zero, in rising order."""
+    values: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Formula:
+    """A SymPy expression that has symbols in it."""
+
+    text: str
+    samples: Array
+    """Its values at fixed points, or NaN where it has none. See `formulas.py`."""
+
+
 @dataclass(frozen=True)
 class Opaque:
     """An object with no plain form, or one past the size limits. It equals nothing."""
@@ -45,6 +71,16 @@ class Opaque:
 
 
 Value: TypeAlias = (
-    Scalar | Array | Series | Frame | Unordered | Opaque | list["Value"] | dict[Scalar, "Value"]
+    Scalar
+    | complex
+    | Array
+    | Series
+    | Frame
+    | Sparse
+    | Formula
+    | Unordered
+    | Opaque
+    | list["Value"]
+    | dict[Scalar, "Value"]
 )
 """Tuples, ranges and dict views become lists."""

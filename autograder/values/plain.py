@@ -5,14 +5,27 @@ import math
 import numbers
 import sys
 from collections import deque
-from collections.abc import Mapping, MappingView, Sequence, Set
+from collections.abc import Callable, Iterator, Mapping, MappingView, Sequence, Set
+from contextlib import suppress
 from decimal import Decimal
 from pathlib import PurePath
 from typing import Any
 
 import numpy as np
 
-from autograder.values.model import Array, Frame, Opaque, Scalar, Series, Unordered, Value
+from autograder.values.formulas import from_sympy
+from autograder.values.model import (
+    Array,
+    Formula,
+    Frame,
+    Opaque,
+    Scalar,
+    Series,
+    Sparse,
+    Unordered,
+    Value,
+    row_numbers,
+)
 
 MAX_DEPTH = 32
 MAX_ELEMENTS = 4_200_000
@@ -20,6 +33,10 @@ MAX_INT_BITS = 1023
 """So that every number converts to a float."""
 
 _EXACT_IN_FLOAT = 2**53
+_MAX_YIELDED = 200_000
+_MAX_SPELLED_OUT = 250_000
+"""A sparse matrix of up to this many cells becomes an array."""
+_AS_THEY_ARE = {float, str, bool, type(None)}
 
 
 class _TooLarge(ValueError):
@@ -50,6 +67,24 @@ def plain(obj: object) -> Value:
         return Opaque(type(obj).__name__[:100], too_large=True)
 
 
+def drained(call: Callable[[], object]) -> object:
+    """What `call` returns. An iterator that nobody else holds gives the list of its items."""
+    result = [call(), object()]
+    # Any further reference means that the notebook could still go on with it.
+    if not isinstance(result[0], Iterator) or (
+        sys.getrefcount(result[0]) > sys.getrefcount(result[1])
+    ):
+        return result[0]
+    items: list[Value] = []
+    budget = Budget()
+    with suppress(_TooLarge):
+        for item in result[0]:
+            budget.spend(MAX_ELEMENTS if len(items) == _MAX_YIELDED else 1)
+            items.append(_plain(item, budget, 1))
+        return items
+    return Opaque(type(result[0]).__name__[:100], too_large=True)
+
+
 def as_array(items: list[Scalar]) -> Array:
     """The narrowest array for these: a gap is NaN among numbers, and None among anything else."""
     kinds = set(map(type, items))
@@ -61,11 +96,13 @@ def as_array(items: list[Scalar]) -> Array:
             return np.array(items, dtype=np.int64)
         if largest <= _EXACT_IN_FLOAT:
             return np.array(items, dtype=np.float64)
-    return np.array([item if item == item else None for item in items], dtype=object)
+    if float in kinds:
+        items = [item if item == item else None for item in items]
+    return np.array(items, dtype=object)
 
 
 def _plain(obj: Any, budget: Budget, depth: int) -> Value:
-    if obj is None or type(obj) in (float, str, bool):
+    if type(obj) in _AS_THEY_ARE or (type(obj) is int and obj.bit_length() <= MAX_INT_BITS):
         return obj  # type: ignore[no-any-return]
     if type(obj) is np.float64:
         return float(obj)
@@ -120,8 +157,12 @@ def is_from(obj: object, module: str, *classes: str) -> bool:
 
 
 def _container(obj: Any, budget: Budget, depth: int) -> Value:
-    if isinstance(obj, Opaque):
+    if isinstance(obj, Opaque | Formula):
         return obj
+    if isinstance(obj, complex | np.complexfloating):
+        return complex(obj)
+    if is_from(obj, "sympy", "Basic", "MatrixBase"):
+        return _plain(from_sympy(obj), budget, depth)
     if isinstance(obj, list | tuple | range | deque | MappingView):
         budget.spend(len(obj))
         return [_plain(item, budget, depth) for item in obj]  # type: ignore[union-attr]
@@ -142,9 +183,18 @@ def _container(obj: Any, budget: Budget, depth: int) -> Value:
         index, names = _labels(obj.index, budget), _labels(obj.columns, budget)
         columns = obj.data if isinstance(obj, Frame) else (column for _, column in obj.items())
         return Frame(index, names, [_array(column, budget) for column in columns])
-    if is_from(obj, "scipy.sparse", "spmatrix", "sparray") or is_from(obj, "torch", "Tensor"):
+    if is_from(obj, "polars", "DataFrame"):
+        return _table(obj.columns, obj.get_columns(), len(obj), budget)
+    if is_from(obj, "pyarrow", "Table", "RecordBatch"):
+        return _table(obj.column_names, obj.columns, len(obj), budget)
+    if isinstance(obj, Sparse):
+        return Sparse(obj.shape, _array(obj.places, budget), _array(obj.values, budget))
+    if is_from(obj, "scipy.sparse", "spmatrix", "sparray"):
+        small = math.prod(obj.shape) <= _MAX_SPELLED_OUT
+        return _array(obj.toarray(), budget) if small else _sparse(obj, budget)
+    if is_from(obj, "torch", "Tensor"):
         Budget().spend_on(obj.shape)  # Before it is made dense.
-        obj = obj.toarray() if hasattr(obj, "toarray") else _from_torch(obj)
+        obj = _from_torch(obj)
     if not hasattr(type(obj), "__array__"):
         return Opaque(type(obj).__name__[:100])
     if np.ndim(obj) == 0:
@@ -152,6 +202,26 @@ def _container(obj: Any, budget: Budget, depth: int) -> Value:
     if isinstance(obj, np.ndarray) and _holds_containers(obj):
         return _container(obj.tolist(), budget, depth)
     return _array(obj, budget)
+
+
+def _table(names: list[Scalar], columns: list[Any], rows: int, budget: Budget) -> Frame:
+    budget.spend(len(names) + rows)
+    Budget().spend_on([rows, len(names)])  # Before the columns are copied.
+    # A column of lists may come as a matrix.
+    arrays = (list(a) if a.ndim > 1 else a for a in map(np.asarray, columns))
+    data = [_array(np.fromiter(a, object) if isinstance(a, list) else a, budget) for a in arrays]
+    return Frame(row_numbers(rows), list(names), data)
+
+
+def _sparse(matrix: Any, budget: Budget) -> Sparse:
+    Budget().spend(matrix.nnz)
+    cells = matrix.tocoo(copy=True)
+    cells.sum_duplicates()
+    cells.eliminate_zeros()
+    places = cells.row.astype(np.int64) * cells.shape[-1] + cells.col
+    order = np.argsort(places)
+    shape = tuple(map(int, cells.shape))
+    return Sparse(shape, _array(places[order], budget), _array(cells.data[order], budget))
 
 
 def _from_torch(tensor: Any) -> Any:
@@ -163,10 +233,15 @@ def _holds_containers(array: Array) -> bool:
     Budget().spend_on(array.shape)
     if array.dtype.kind != "O":
         return array.dtype.kind == "V"
-    return any(type(item) is not str and _scalar(item) is _NOT_SCALAR for item in array.flat)
+    if set(map(type, array.flat)) <= _AS_THEY_ARE:
+        return False
+    return any(_scalar(item) is _NOT_SCALAR for item in array.flat)
 
 
 def _labels(index: Any, budget: Budget) -> list[Scalar]:
+    if is_from(index, "pandas", "RangeIndex") and (index.start, index.step) == (0, 1):
+        budget.spend_on(index.shape)
+        return row_numbers(len(index))
     if isinstance(index, list):
         index = np.array(index, dtype=object)
     return list(_array(index, budget).tolist())
@@ -177,6 +252,8 @@ def _label(obj: object) -> Scalar:
     if isinstance(obj, tuple | list | np.ndarray):
         Budget().spend(len(obj))
         return ", ".join(str(_label(part)) for part in obj)
+    if is_from(obj, "sympy", "Symbol"):
+        return str(obj)
     if isinstance(scalar := _scalar(obj), Opaque):
         raise TypeError("no plain form")
     return scalar if scalar == scalar else None
@@ -193,12 +270,25 @@ def _array(obj: Any, budget: Budget) -> Array:
         return array.copy()
     if kind == "i" or (kind == "u" and array.max(initial=0) < 2**63):
         return array.astype(np.int64)
-    if kind == "f" or (kind == "c" and not array.imag.any()):
+    if kind == "f" or (kind == "c" and not array.imag[~np.isnan(array)].any()):
         # NaN has many bit patterns, and the wire must have one.
-        return np.where(np.isnan(array), np.nan, array.real.astype(np.float64))
+        return np.where(np.isnan(array), np.nan, array.real.astype(np.float64, copy=False))
+    if kind == "c":
+        return np.where(np.isnan(array), np.nan, array.astype(np.complex128, copy=False))
     if kind in "Mm":
-        array = array.astype(f"{kind}8[us]")
+        # Times often repeat, and writing one as text is slow.
+        times, places = np.unique(array.astype(f"{kind}8[us]").ravel(), return_inverse=True)
+        return as_array(_times_as_text(times))[places].reshape(array.shape)
     items = array.ravel().tolist()
-    if not set(map(type, items)) <= {str, float, bool, type(None)}:
+    if not set(map(type, items)) <= _AS_THEY_ARE:
         items = [float(item) if isinstance(item, float) else _label(item) for item in items]
     return as_array(items).reshape(array.shape)
+
+
+def _times_as_text(times: Array) -> list[Scalar]:
+    if times.dtype.kind == "m":
+        return list(map(_label, times.tolist()))
+    texts = np.datetime_as_string(times).tolist()
+    return [
+        None if t == "NaT" else t.removesuffix(".000000").removesuffix("T00:00:00") for t in texts
+    ]

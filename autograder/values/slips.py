@@ -1,19 +1,19 @@
 """Recognises common slips from a wrong value and the right one alone."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import numpy as np
 
 from autograder.messages import Message
-from autograder.values.compare import Rule
+from autograder.values.compare import Rule, aligned, same
 from autograder.values.forms import as_numbers
-from autograder.values.model import Array, Value
+from autograder.values.model import Array, Frame, Series, Value
 from autograder.values.vary import decimals_of
 
 SLIPS = (
-    *("sign", "factor", "percent", "rounded", "order", "transposed", "broadcast"),
+    *("sign", "factor", "percent", "rounded", "order", "labels", "transposed", "broadcast"),
     *("unstable", "near-name", "stub", "in-markdown", "full-width", "out-of-order"),
     *("flat", "scaled"),
 )
@@ -26,6 +26,11 @@ class Slip:
     message: Message
 
     @property
+    def hint(self) -> Message:
+        """For self-check: the message without a number from which the answer would follow."""
+        return Message("slip-factor-hint") if self.name == "factor" else self.message
+
+    @property
     def is_habit(self) -> bool:
         """A way of reporting numbers, which is one slip however often it shows."""
         return self.name in ("percent", "rounded")
@@ -33,14 +38,29 @@ class Slip:
 
 def recognise(got: Value, want: Value, rule: Rule) -> Slip | None:
     """The slip, if exactly one explains the value."""
-    left, right = as_numbers(got), as_numbers(want)
+    if rule.in_order and same(got, want, replace(rule, in_order=False)):
+        return _slip("order")
+    left, right = as_numbers(aligned(got, want)), as_numbers(want)
     if left is None or right is None or not left.size or not right.size:
         return None
     if not (np.isfinite(left).all() and np.isfinite(right).all()):
         return None
     with np.errstate(all="ignore"):
         found = list(_explanations(left, right, rule))
-    return found[0] if len(found) == 1 else None
+    if len(found) != 1:
+        return None
+    if found[0].name == "order" and _labels_are_swapped(got, want, rule):
+        return _slip("labels")
+    return found[0]
+
+
+def _labels_are_swapped(got: Value, want: Value, rule: Rule) -> bool:
+    """Given the right numbers in the wrong places, whether sorting the rows would not help."""
+    if not isinstance(got, Series | Frame) or not isinstance(want, Series | Frame):
+        return False
+    if all(isinstance(label, str) for label in got.index + want.index):
+        return True
+    return isinstance(want, Frame) and not same(got, want, replace(rule, any_order=True))
 
 
 def _slip(name: str, **arguments: object) -> Slip:

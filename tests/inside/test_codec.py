@@ -94,8 +94,8 @@ def test_what_has_no_plain_form_is_opaque():
             raise RuntimeError
 
     counter = itertools.count()
-    seen = decode(encode([counter, Broken(), 1j, {(1, 2): 0, "1, 2": 0}, 5]))
-    assert seen == [Opaque("count"), Opaque("Broken"), Opaque("complex"), Opaque("dict"), 5]
+    seen = decode(encode([counter, Broken(), {(1, 2): 0, "1, 2": 0}, 5]))
+    assert seen == [Opaque("count"), Opaque("Broken"), Opaque("dict"), 5]
     assert next(counter) == 0
 
 
@@ -109,7 +109,7 @@ def test_past_the_limits_a_value_is_too_large():
         shared,
         huge,
         np.empty((10**9, 0)),
-        sparse.eye(10**5),
+        sparse.eye(5 * 10**6),
         range(10**30),
         10**400,
     ]:

@@ -4,6 +4,7 @@ slip-factor = The result is { $factor } times the right one. { $whole ->
         [yes] Look for a missing or extra constant, or a sum in place of a mean.
        *[no] Check what you multiply or divide by.
     }
+slip-factor-hint = The result is off by a constant factor. Look for a missing or extra constant, or a sum in place of a mean.
 slip-factor-title = Off by a constant factor
 slip-percent = The result is a percentage. Give a fraction between 0 and 1.
 slip-percent-title = Percent for fraction
@@ -11,6 +12,8 @@ slip-rounded = It was rounded too early (decimal places: { $places }). Keep the 
 slip-rounded-title = Rounded too early
 slip-order = The numbers are right, but in another order.
 slip-order-title = Wrong order
+slip-labels = The right numbers stand under the wrong labels. Check which name you give to which.
+slip-labels-title = Labels swapped
 slip-transposed = Rows and columns are swapped.
 slip-transposed-title = Transposed
 slip-broadcast = A column of shape ({ $n }, 1) met a vector of shape ({ $n },), and NumPy broadcast them to ({ $n }, { $n }). Flatten one with `.ravel()`.

@@ -4,6 +4,7 @@ slip-factor = 结果是正确值的 { $factor } 倍。{ $whole ->
         [yes] 请检查是否多了或少了常数，或把求和与求平均弄混了。
        *[no] 请检查所乘或所除的数。
     }
+slip-factor-hint = 结果与正确值相差一个常数倍。请检查是否多乘或漏乘了常数，或者把求平均写成了求和。
 slip-factor-title = 相差一个常数倍
 slip-percent = 结果是百分数，应当给出 0 到 1 之间的小数。
 slip-percent-title = 用百分数代替了小数
@@ -11,6 +12,8 @@ slip-rounded = 过早做了四舍五入（保留 { $places } 位小数）。请�
 slip-rounded-title = 过早四舍五入
 slip-order = 数字都对，但顺序不对。
 slip-order-title = 顺序不对
+slip-labels = 数值都对，但对应的标签不对。请检查每个名称对应的是哪个结果。
+slip-labels-title = 标签对调
 slip-transposed = 行和列颠倒了。
 slip-transposed-title = 行列颠倒
 slip-broadcast = 形状为 ({ $n }, 1) 的列与形状为 ({ $n },) 的向量一起运算，被 NumPy 广播成了 ({ $n }, { $n })。请用 `.ravel()` 把其中一个展平。
