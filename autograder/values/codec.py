@@ -93,8 +93,8 @@ def _pack(value: Value) -> object:
             return {"formula": [text, _pack(samples)]}
         case Opaque(type_name, too_large):
             return {"opaque": [type_name, too_large]}
-    kind, items = _pack_items(value)
-    return {"array": [kind, value.shape, items]}
+    kind, content = _pack_items(value)
+    return {"array": [kind, value.shape, content]}
 
 
 def _pack_items(array: Array) -> tuple[str, object]:

@@ -86,18 +86,6 @@ def as_sparse(value: Value) -> Sparse | None:
     return Sparse(array.shape, places, array.ravel()[places])
 
 
-def labelled_by_column(table: Frame, labels: list[Scalar]) -> Frame:
-    """The table with the column that holds these labels as its index, if it has such a column."""
-    if len(table.index) == len(labels) and set(map(type, labels)) == {str}:
-        wanted = set(labels)
-        for at, column in enumerate(table.data):
-            if column.dtype == object and column[0] in wanted and set(column) == wanted:
-                others = [n for n in range(len(table.data)) if n != at]
-                names, data = [table.columns[n] for n in others], [table.data[n] for n in others]
-                return Frame(column.tolist(), names, data)
-    return table
-
-
 def rows_of(value: Value) -> list[Value] | None:
     if isinstance(value, list):
         return value

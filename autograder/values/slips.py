@@ -7,8 +7,9 @@ from fractions import Fraction
 import numpy as np
 
 from autograder.messages import Message
-from autograder.values.compare import Rule, aligned, same
+from autograder.values.compare import Rule, same
 from autograder.values.forms import as_numbers
+from autograder.values.labels import aligned
 from autograder.values.model import Array, Frame, Series, Value
 from autograder.values.vary import decimals_of
 

@@ -121,6 +121,7 @@ def test_swapped_labels_are_not_another_order():
     assert name(table.mean().set_axis(["y", "x"]), table.mean()) == "labels"
     assert name(table[::-1].reset_index(drop=True), table) == "order"
     assert name(-table[["y", "x"]], table) == "sign"
+    assert differ(table.mean().set_axis(["y", "x"]), table.mean(), any_order=True)
 
 
 def test_the_hint_for_a_factor_holds_no_number():
