@@ -98,6 +98,16 @@ class _Entry:
     closed: bool = False
     """Another label follows in the same cell, so all between belongs to this one."""
 
+    def add_mention(self, cell: int, piece: Piece) -> None:
+        """Puts back words that were cut off for looking like another slot's label."""
+        words = piece.label + piece.text
+        if piece.gap is None:
+            self.lines.append((cell, words))
+        elif self.lines:
+            self.lines[-1] = (cell, self.lines[-1][1] + piece.gap + words)
+        else:
+            self.head = replace(self.head, text=self.head.text + piece.gap + words)
+
 
 def slots_of(rubric: Rubric) -> tuple[Slot, ...]:
     written = tuple(check for check in rubric.checks if isinstance(check, WrittenCheck))
@@ -112,7 +122,9 @@ def read_form(notebook: Notebook, starter: Notebook, slots: tuple[Slot, ...]) ->
         return Form({}, (), from_starter=False, too_long=True)
     labels = tuple(dict.fromkeys(slot.labels for slot in slots))
     given = _given(starter, labels, tuple(text for slot in slots for text in slot.placeholders))
-    entries, loose = _entries(notebook, labels, given)
+    # The first reading finds each slot's own place, so that the second can tell a label from a
+    # mention of it inside another answer.
+    entries, loose = _entries(notebook, labels, given, _entries(notebook, labels, given)[0])
     own_lines = {wording(line) for cell in notebook.prose for line in cell.source.splitlines()}
     from_starter = 2 * len(own_lines & given.lines) > len(given.lines)
     found: dict[tuple[str, ...], list[Answer]] = {}
@@ -146,8 +158,10 @@ def _given(starter: Notebook, labels: Labels, placeholders: tuple[str, ...]) -> 
 
 
 def _entries(
-    notebook: Notebook, labels: Labels, given: _Given
+    notebook: Notebook, labels: Labels, given: _Given, known: Sequence[_Entry] = ()
 ) -> tuple[list[_Entry], list[Answer]]:
+    placed = {entry.head.slot for entry in known if not entry.head.within_line}
+    filled = {e.head.slot for e in known if e.head.label in given.labels and _answer(e, given).text}
     entries: list[_Entry] = []
     loose: list[Answer] = []
     current: _Entry | None = None
@@ -157,7 +171,10 @@ def _entries(
             current = None
         carried = current
         for piece in _pieces(cell.source, cell.kind == "code", labels):
-            if piece.slot is not None:
+            is_mention = piece.slot in (placed if piece.within_line else filled)
+            if current and is_mention and not (piece.heading or piece.label in given.labels):
+                current.add_mention(cell.number, piece)
+            elif piece.slot is not None:
                 if current and current.cell == cell.number:
                     current.closed = True
                 entries.append(_Entry(piece, cell.number))

@@ -24,6 +24,7 @@ _TAIL = re.compile(
 _HEADING = re.compile(r" {0,3}(?:(#{1,6})|<h([1-6]))")
 _RULE = re.compile(r" {0,3}([-*_])\1{2,}+ *+")
 _AFTER_A_SENTENCE = " 。.;!?*>|】"
+_WITHIN_A_SENTENCE = re.compile("[A-Za-z,] [a-z]")
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,10 @@ class Piece:
     """In a block quote or a code fence."""
     boxed: bool = False
     """In a table, so the answer ends with the row."""
+    within_line: bool = False
+    """Other words come before its label."""
+    gap: str | None = None
+    """What parts it from the piece before it, if that is on the same line."""
 
 
 def pieces_of(source: str, labels: Labels) -> tuple[Piece, ...]:
@@ -90,19 +95,32 @@ def _cut(line: str, labels: Labels, fenced: bool) -> Iterator[Piece]:
         if first or twin:
             if not (heading or _is_set_off(found, tail)):
                 continue
-        elif not (tail["colon"] and folded[found.start() - 1] in _AFTER_A_SENTENCE) and not (
+        elif not (tail["colon"] and _begins_a_sentence(line, found.start())) and not (
             heading and piece.slot is None
         ):
             continue
         if heading and not tail["colon"] and tail["mark"] is None and len(line) - end < 20:
             end = len(line)  # The rest of a title, such as "and reflection".
+        gap = piece.gap
         if piece.slot is not None and not twin:
-            yield replace(piece, text=line[begins : found.start()].rstrip("*-+ "))
+            text = line[begins : found.start()].rstrip("*-+ ")
+            yield replace(piece, text=text)
+            gap = line[begins + len(text) : found.start()]
+        within = piece.within_line if twin else not (first or heading)
         label = line[0 if piece.slot is None or twin else found.start() : end][:300]
         boxed = tail["mark"] == "|" or folded.startswith("|")
-        piece, begins = Piece("", slot, label, heading, boxed=boxed), end
+        piece, begins = (
+            Piece("", slot, label, heading, boxed=boxed, within_line=within, gap=gap),
+            end,
+        )
     text = line[begins:]
     yield replace(piece, text=text.strip("| ") if piece.boxed else text)
+
+
+def _begins_a_sentence(line: str, at: int) -> bool:
+    """In "this bears out my prediction: it fell", the words are no label."""
+    within = _WITHIN_A_SENTENCE.match(line, max(0, at - 2))
+    return fold(line[at - 1]) in _AFTER_A_SENTENCE and not within
 
 
 def _is_set_off(label: re.Match[str], tail: re.Match[str]) -> bool:

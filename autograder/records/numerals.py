@@ -14,7 +14,10 @@ MAX_NUMERALS = 200
 """Reading stops here. A record that is this long needs a person anyway."""
 
 _ARROW = r"[-=—–~]{0,3}+>|[→⟶⇒⟹➡➔➜⮕↦]\ufe0f?|\\(?:to|(?:long)?rightarrow)\b|&rarr;"
-_BECOMES = r"[改变降升调增减涨跌换设缩扩放提掉落][^\W\da-z]{0,3}?[为成到至]了?"
+_BECOMES = (
+    r"(?:大幅|明显|略微|直接)?[上下回]?"
+    r"[改变降升调增减涨跌换设缩扩放提掉落][^\W\da-z]{0,3}?[为成到至]了?"
+)
 _MONTH = (
     r"\b(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sept?|oct"
     r"|nov|dec|(?:septem|octo|novem|decem)ber)\b\.?"
@@ -69,7 +72,7 @@ _SUPERSCRIPT = re.compile("(?<=10)[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]{1,4}")
 _RAISED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 _SCALES = {"k": 1e3, "千": 1e3, "万": 1e4, "亿": 1e8}
 _DRESS = r"[ *_`$\"'“”「」【】()\[\]{},]{0,6}+"
-_UNIT = r"(?:[a-z%]{1,10}(?<!to)|厘米|[条行个步天层次倍])?"
+_UNIT = r"(?:[a-z%]{1,10}(?<!to)|厘米|[条行个步天层次倍朵片])?"
 _ROUGHLY = (
     r"约|大概|大致|近|差不多|超过|不到"
     r"|about|around|roughly|approx\w{0,7}\.?|nearly|almost|over|[~≈]"
@@ -85,12 +88,13 @@ _NEW = re.compile(
     rf"|(?:set|changed) (?:\w{{1,30}} ){{0,3}}to)[:=|]? ?{_DRESS}$"
 )
 _OLD = re.compile(rf"(?:[旧原]值[为是]?|old(?: value)?(?: was)?)[:=|]? ?{_DRESS}$")
+_AMOUNT = re.compile(rf"(?:\bby|[涨降升增加减少多高低掉跌]了) ?(?:{_ROUGHLY})? ?$")
 _ROUGH_BEFORE = re.compile(rf"(?:{_ROUGHLY})[为是]?{_DRESS}-?$")
 _ROUGH_AFTER = re.compile(r" ?(?:[a-z%]{1,3}|厘米|倍)? ?(?:多|左右|上下|余|来|ish|or so)")
 _PERCENT = re.compile(r" ?(?:\\?%|个?百分点|per ?cent|pp\b|(?:percentage )?points?\b)")
 _TIMES = re.compile(r" ?多? ?(?:倍|[x×](?![a-z])|times|-?fold)")
 _COUNTER = re.compile(
-    r" ?(?:[条行个名人列项位]|(?:[a-z]{1,12} )?(?:row|record|sample|student|point)s?\b)"
+    r" ?(?:[条行个名人列项位朵片张例]|(?:[a-z]{1,12} )?(?:row|record|sample|student|point)s?\b)"
 )
 _CLAUSE_END = re.compile(r"[。;,\n]|\. ")
 _METRES = re.compile(r" ?(?:米|m(?:et(?:re|er)s?)?(?![a-z]))")
@@ -121,6 +125,8 @@ class Numeral:
     called_new: bool = False
     parts: tuple["Numeral", ...] = ()
     """Its other reading: `50,350` and `3/5` may each be two numbers."""
+    span: tuple[int, int] = field(default=(0, 0), compare=False)
+    """Where it stands in the `readable` text."""
 
     @property
     def digits(self) -> int:
@@ -180,12 +186,17 @@ def _first_numerals(text: str) -> tuple[Numeral, ...]:
     return tuple(islice(_scan(text), MAX_NUMERALS))
 
 
-def _scan(text: str) -> Iterator[Numeral]:
+def readable(text: str) -> str:
+    """Folded, and without the dates, places and markup whose digits say nothing about a run."""
     folded = _SUPERSCRIPT.sub(lambda m: "^" + m[0].translate(_RAISED), fold(text))
     # Dates go first, or "cell 14, 12 Oct" would be a list of cells.
     folded = _DATES_AND_MARKUP.sub(" ", folded.replace("&gt;", ">"))
-    folded = _PLACES_AND_VERSIONS.sub(" ", folded)
-    end, follows_old = None, False
+    return _PLACES_AND_VERSIONS.sub(" ", folded)
+
+
+def _scan(text: str) -> Iterator[Numeral]:
+    folded = readable(text)
+    end, follows_old, follows_amount = None, False, False
     for found in _NUMBER.finditer(folded):
         before = folded[max(end or 0, found.start() - 60) : found.start()]
         after = folded[found.end() : found.end() + 24]
@@ -194,7 +205,8 @@ def _scan(text: str) -> Iterator[Numeral]:
             continue
         glued = re.search(r"[a-z]_?$", before) and re.fullmatch(r"\d{1,2}", found[0])
         called_new = _NEW.search(before) is not None
-        joined = end is not None and _LINK.fullmatch(before) is not None
+        # In "up by 104 to 194", the 104 did not turn into anything.
+        joined = end is not None and not follows_amount and _LINK.fullmatch(before) is not None
         numeral = replace(
             numeral,
             clause=_CLAUSE_END.split(folded[max(0, found.start() - 60) : found.start()])[-1],
@@ -207,9 +219,11 @@ def _scan(text: str) -> Iterator[Numeral]:
             linked=joined or (follows_old and called_new),
             called_old=_OLD.search(before) is not None,
             called_new=called_new,
+            span=found.span(),
         )
         yield replace(numeral, parts=tuple(_parts(numeral))) if not found["power"] else numeral
         end, follows_old = found.end(), numeral.called_old
+        follows_amount = _AMOUNT.search(before) is not None
 
 
 def _read(found: re.Match[str]) -> Numeral | None:

@@ -1,7 +1,9 @@
 """Records as students type them, held against known results. No kernel is needed."""
 
 import random
+import re
 import tomllib
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -156,3 +158,55 @@ def test_a_slash_makes_a_pair_or_a_fraction(text, want):
 def test_a_result_may_have_a_tolerance(rtol, quoted, want):
     outcome = Outcome(Quantity(probe="mae", rtol=rtol), seen(64.2), seen(92.1))
     assert tally(f"7 → 3, MAE 63.4 → {quoted}", Facts([outcome], [7, 3])).finding is want
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "The result bears out my prediction: the error fell.",
+        "I was wrong. My prediction: no change. It fell.",
+        "I was wrong.\nMy prediction: no change.\nIt fell. Change and evidence: see above.",
+        "猜错了。改前预测：不变。实际下降了。",
+    ],
+)
+@pytest.mark.parametrize("slot", ["trace-judgement", "conclusion"])
+def test_an_answer_that_mentions_another_label_stays_whole(answer, slot):
+    check = next(check for check in LESSON.rubric.checks if check.id == slot)
+    texts = {EXPERIMENT.prediction: "it falls", EXPERIMENT.evidence: "1800 → 900", check: answer}
+    cells = LESSON.starter.cells
+    for place, text in texts.items():
+        blank = re.compile(rf"({place.labels[0]} .*?)【.*?】")
+        cells = [replace(cell, source=blank.sub(rf"\g<1>{text}", cell.source)) for cell in cells]
+    form = read_form(Notebook(tuple(cells)), LESSON.starter, slots_of(LESSON.rubric))
+    assert {place: form.text(place) for place in texts} == texts
+
+
+def test_a_label_within_a_sentence_is_none_even_where_its_slot_is_absent():
+    assert read("Change and evidence: it matches my prediction: lower") == (
+        "",
+        "it matches my prediction: lower",
+    )
+
+
+def test_a_swapped_pair_never_passes():
+    rng = random.Random(4)
+    for _ in range(300):
+        text = typed(rng, POLLUTED[900][0], POLLUTED[1800][0])
+        assert not verdicts(text).endswith("passed"), text
+
+
+@pytest.mark.parametrize(
+    ("text", "want"),
+    [
+        ("测试准确率从61.1%变成69.4%，72个里错了22个", Finding.REAL),
+        ("test accuracy 69.4%, 50 of 72 right, up from 61.1%", Finding.REAL),
+        ("test accuracy 0.611 → 0.694; the error rate fell from 38.9% to 30.6%", Finding.REAL),
+        ("测试准确率从61.1%变成69.4%，72个里错了50个", Finding.CONTRADICTED),
+        ("测试准确率从61.1%变成69.4%，72个里错了17个", Finding.MIXED),
+        ("training accuracy 61.1% → 69.4%", Finding.CONTRADICTED),
+    ],
+)
+def test_a_count_must_make_the_percentage_beside_it(text, want):
+    test = Outcome(Quantity(probe="a", title="Test accuracy"), seen(33 / 54), seen(50 / 72))
+    train = Outcome(Quantity(probe="b", title="Training accuracy"), seen(0.9), seen(0.95))
+    assert tally(f"0.3 → 0.4, {text}", Facts([test, train], [0.3, 0.4])).finding is want

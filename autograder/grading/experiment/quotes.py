@@ -1,86 +1,34 @@
-"""Holds the numerals that a record quotes against the results of two runs. Pure arithmetic."""
+"""Holds the numbers that a record quotes against the results of two runs."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import chain, combinations, pairwise
 
-from propcache import cached_property
-
-from autograder.grading.agreement import agree
+from autograder.grading.experiment.facts import (
+    AGREES,
+    Facts,
+    Outcome,
+    derives,
+    numbers_in,
+    quotable,
+)
+from autograder.grading.experiment.sense import Reading
+from autograder.records.claims import HEARSAY
+from autograder.records.names import words_of
 from autograder.records.numerals import MAX_NUMERALS, Numeral, numerals_in
-from autograder.records.text import CHINESE, fold
-from autograder.rubric.schema import Quantity
-from autograder.runs import Observation
-from autograder.values.compare import Rule, same
-from autograder.values.forms import as_numbers, rows_of
-from autograder.values.model import Value
+from autograder.records.text import fold
 
-AGREES = Rule(rtol=1e-3, atol=1e-6)
-_UNMOVED = Rule(rtol=1e-4, atol=1e-9)
-_SHORT = 16
-"""Items of a longer vector are not quotable: almost any numeral would match one."""
+__all__ = ["AGREES", "Facts", "Finding", "Outcome", "Tally", "numbers_in", "tally"]
+
 _MAX_INCIDENTAL = 12
-_NEAR = 0.02
 _HUGE = 1e15
 _BLEW_UP = re.compile(r"(?<![a-z])(?:nan|inf)(?![a-z])|infinit|overflow|diverg|∞|无穷|溢出|发散|爆")
-_HEARSAY = re.compile(
-    r"说|预计|预期|估计|猜|以为|[我的]预测|预测的|手算"
-    r"|\b(?:said|says|expected|guess|thought|by hand|(?:i|ai|it) (?:had )?predicted)"
-)
 _PLAIN_RESULT = re.compile(
     r"[\W\d]*+(?:(?:the|model|test|new) |模型|测试集?|的|改后)*+"
     r"(?:$|误差|结果|损失|准确率|error|result|loss|accuracy)"
 )
-_LAST_WORD = re.compile(rf"([a-z][a-z0-9]++|[{CHINESE}]{{2}})[\W\d]*+$")
-
-
-def numbers_in(value: Value) -> list[float]:
-    numbers = as_numbers(value)
-    return [] if numbers is None or numbers.size > _SHORT else numbers.ravel().tolist()
-
-
-def quotable(value: Value) -> list[float]:
-    """Its numbers and, for a list, how many items it has."""
-    rows = rows_of(value)
-    return numbers_in(value) + ([] if rows is None else [len(rows)])
-
-
-@dataclass(frozen=True, eq=False)
-class Outcome:
-    """One result, with the knob at its old value and at its new one."""
-
-    quantity: Quantity
-    old: Observation
-    new: Observation
-
-    @property
-    def before(self) -> Value:
-        return self.old.value
-
-    @property
-    def after(self) -> Value:
-        return self.new.value
-
-    @cached_property
-    def changed(self) -> bool:
-        return not agree(self.new, self.old, _UNMOVED)
-
-    @cached_property
-    def moves(self) -> list[tuple[float, float]]:
-        """A list that grew or shrank moves no number: words can describe it."""
-        if not self.changed:
-            return []
-        before, after = numbers_in(self.before), numbers_in(self.after)
-        pairs = zip(before, after, strict=True) if len(before) == len(after) else ()
-        return [(old, new) for old, new in pairs if not same(new, old, _UNMOVED)]
-
-    def is_stated(self, numeral: Numeral, number: float) -> bool:
-        """One of its numbers, to the precision written or within the rubric's tolerance."""
-        return numeral.states(number) or (
-            numeral.digits > 1 and numeral.is_near(number, self.quantity.rtol)
-        )
 
 
 class Finding(Enum):
@@ -88,6 +36,7 @@ class Finding(Enum):
     INVENTED = auto()
     MIXED = auto()
     CROSSED = auto()
+    CONTRADICTED = auto()
     NONE_MOVED = auto()
     TOO_MANY = auto()
 
@@ -99,70 +48,6 @@ class Tally:
     quoted: tuple[Outcome, ...] = ()
     """Those whose movement the record shows."""
     has_real: bool = False
-
-
-@dataclass(frozen=True)
-class Facts:
-    """The numbers that an honest record may hold."""
-
-    outcomes: Sequence[Outcome]
-    knobs: Sequence[float]
-    constants: Sequence[float] = ()
-    """Of the lesson and the prediction. They are excused, and prove nothing."""
-    find_printed: Callable[[], Sequence[float]] = tuple
-    """Whatever else the notebook computed. Likewise. Dear to gather, and seldom needed."""
-
-    @cached_property
-    def printed(self) -> Sequence[float]:
-        return self.find_printed()
-
-    @cached_property
-    def results(self) -> list[tuple[Outcome, float]]:
-        return [(o, n) for o in self.outcomes for end in (o.before, o.after) for n in quotable(end)]
-
-    @cached_property
-    def scalars(self) -> list[float]:
-        sides = [numbers_in(value) for o in self.outcomes for value in (o.before, o.after)]
-        return list(dict.fromkeys(side[0] for side in sides if len(side) == 1))[:_SHORT]
-
-    def is_knob(self, numeral: Numeral) -> bool:
-        # Beside a depth of 1, "1.0" and "100%" are more likely an accuracy.
-        dressed = numeral.value in (0, 1, 100) and (numeral.step < 1 or numeral.percent)
-        return any(map(numeral.equals, self.knobs)) and not (dressed and self.is_result(numeral))
-
-    def is_result(self, numeral: Numeral) -> bool:
-        return any(outcome.is_stated(numeral, number) for outcome, number in self.results)
-
-    def is_near(self, numeral: Numeral) -> bool:
-        """Training on another machine ends a little elsewhere."""
-        return any(numeral.is_near(number, _NEAR) for number in self.scalars)
-
-    def is_printed(self, numeral: Numeral) -> bool:
-        return any(map(numeral.states if numeral.digits > 2 else numeral.equals, self.printed))
-
-    @cached_property
-    def names(self) -> re.Pattern[str]:
-        """What the results are called: `MAE`, for `test_mae` or "Test MAE (cm)"."""
-        quantities = {outcome.quantity for outcome in self.outcomes}
-        texts = (fold(text) for q in quantities for text in (q.probe, q.title.en, q.title.zh))
-        found = (_LAST_WORD.search(re.sub(r"\([^()]*\)$", "", text)) for text in texts)
-        words = (
-            f"(?<![a-z]){word[1][:5]}" if word[1].isascii() else word[1] for word in found if word
-        )
-        return re.compile("|".join(words) or "(?!)")
-
-    def is_given_as_result(self, numeral: Numeral) -> bool:
-        """Otherwise it may be a guess, a reading off a plot, or a measure of the student's own."""
-        named = self.names.search(numeral.clause) or _PLAIN_RESULT.match(numeral.clause)
-        return bool(named) and not (
-            numeral.count or numeral.rough or _HEARSAY.search(numeral.clause)
-        )
-
-    def is_known(self, numeral: Numeral) -> bool:
-        lesson = any(map(numeral.equals, self.constants))
-        return (
-            self.is_knob(numeral) or self.is_result(numeral) or lesson or self.is_printed(numeral)
-        )
 
 
 Link = tuple[Numeral, Numeral]
@@ -179,8 +64,9 @@ def tally(record: str, facts: Facts) -> Tally:
     pairs = list(_pairs(facts, real))
     # "From A to B" says that both are results, so neither may pass as just any known number.
     ends = {f for link in links if not _is_aside(link, facts, real) for f in link}
-    others = [numeral for numeral in claims if numeral not in real]
-    derived = [f for f in others if f not in ends and any(_derives(f, *pair) for pair in pairs)]
+    reading = Reading(record, facts)
+    others = [f for f in claims if f not in real and not reading.restates_a_share(f)]
+    derived = [f for f in others if f not in ends and any(derives(f, *pair) for pair in pairs)]
     excused = [f for f in others if f not in ends and f not in derived and _is_excused(f, facts)]
     unmatched = [f for f in others if f not in derived and f not in excused]
 
@@ -193,7 +79,7 @@ def tally(record: str, facts: Facts) -> Tally:
     )
     finding = Finding.REAL
     if unmatched:
-        claimed = [f for f in unmatched if facts.is_given_as_result(f) and not facts.is_near(f)]
+        claimed = [f for f in unmatched if _is_given_as_result(f, facts) and not facts.is_near(f)]
         telling = any(f.digits > 1 or f in ends for f in claimed)
         support = quoted or any(f.digits > 1 and (f in real or f.step < 1) for f in real + excused)
         finding = Finding.INVENTED if telling and not support else Finding.MIXED
@@ -205,9 +91,19 @@ def tally(record: str, facts: Facts) -> Tally:
         if _is_crossed(link, facts, real, bool(quoted)) and not _joins_lists(link, numerals, facts)
     ]:
         finding, unmatched = Finding.CROSSED, list(crossed[0])
+    elif untrue := reading.first_untrue():
+        return Tally(Finding.CONTRADICTED, (untrue,), quoted, bool(real))
     elif moved and not quoted:
         finding = Finding.NONE_MOVED
     return Tally(finding, tuple(dict.fromkeys(f.text for f in unmatched)), quoted, bool(real))
+
+
+def _is_given_as_result(numeral: Numeral, facts: Facts) -> bool:
+    """Otherwise it may be a guess, a reading off a plot, or a measure of the student's own."""
+    words = words_of(numeral.clause)
+    named = any(outcome.name.heads.intersection(words) for outcome in facts.outcomes)
+    doubtful = numeral.count or numeral.rough or HEARSAY.search(numeral.clause)
+    return bool(named or _PLAIN_RESULT.match(numeral.clause)) and not doubtful
 
 
 def _is_aside(link: Link, facts: Facts, real: list[Numeral]) -> bool:
@@ -235,22 +131,6 @@ def _pairs(facts: Facts, real: list[Numeral]) -> Iterator[tuple[float, float]]:
     yield from pairwise(dict.fromkeys(numeral.value for numeral in real if numeral.digits > 1))
 
 
-def _derives(numeral: Numeral, old: float, new: float) -> bool:
-    """Whether it is their difference, their ratio, or the change as a share or a multiple."""
-    gap = abs(new - old)
-    factors = [a / b for a, b in ((new, old), (old, new)) if b]
-    growth = [gap / old] if old else []
-    if numeral.times:
-        return any(map(numeral.states, factors + growth))
-    if numeral.percent:
-        shares = [*factors, *growth, gap, gap / 100]
-        return any(replace(numeral, percent=False).states(100 * share) for share in shares)
-    # Two rounded numerals differ by up to one more unit than the true ones.
-    if numeral.states(gap) or (numeral.step < 1 and abs(numeral.value - gap) <= numeral.step):
-        return True
-    return numeral.step < 1 and any(map(numeral.states, factors))
-
-
 def _gives_new_value(
     outcome: Outcome, record: str, numerals: list[Numeral], real: list[Numeral]
 ) -> bool:
@@ -269,7 +149,7 @@ def _gives_new_value(
 def _gives_distance(outcome: Outcome, derived: list[Numeral], min_digits: int) -> bool:
     """Many ratios can be formed, so two digits are believed only of the leading result."""
     precise = [numeral for numeral in derived if numeral.digits >= min_digits]
-    return any(_derives(numeral, *move) for numeral in precise for move in outcome.moves)
+    return any(derives(numeral, *move) for numeral in precise for move in outcome.moves)
 
 
 def _turned_into(first: Numeral, second: Numeral, facts: Facts) -> bool:

@@ -32,6 +32,7 @@ experiment-results-follow = Your record agrees with what your notebook gives. Th
 experiment-results-invented = These numbers match no run of your notebook, with the old value or the new: { $numerals }.
 experiment-results-mixed = The grader cannot match these numbers to a run of your notebook: { $numerals }.
 experiment-results-crossed = These numbers are real, but your change did not turn the first into the second: { $numerals }.
+experiment-results-contradicted = Your numbers are real, but the runs do not bear out “{ $numerals }”. Check which result each number is, which came before the change, and which way it went.
 experiment-results-none_moved = Your change moves a result, but the record does not quote its new value. Give the number before and after; a plot or a description is not enough for the grader.
 experiment-results-too_many = The record holds too many other numbers for the grader to tell which are your results.
 experiment-results-no-outcome = The grader cannot find in your record what happened after the change. Your teacher will decide.

@@ -32,6 +32,7 @@ experiment-results-follow = 记录与你的笔记本的运行结果相符。影�
 experiment-results-invented = 无论用旧值还是新值运行你的笔记本，都得不到这些数字：{ $numerals }。
 experiment-results-mixed = 这些数字在你的笔记本的运行结果里找不到对应：{ $numerals }。
 experiment-results-crossed = 这两个数字都是真实的，但你的改动并没有使前一个变成后一个：{ $numerals }。
+experiment-results-contradicted = 数字是真实的，但“{ $numerals }”与运行结果不符。请核对每个数字是哪一项结果、哪个在改动之前，以及是升还是降。
 experiment-results-none_moved = 你的改动使结果发生了变化，但记录里没有写出变化后的数字。请写出改动前后的数值；只有图或文字描述无法自动核对。
 experiment-results-too_many = 记录里其他数字太多，无法自动分辨哪些是你的结果。
 experiment-results-no-outcome = 在记录里没能找到改动之后发生了什么。这一项交由老师判定。

@@ -1,0 +1,72 @@
+"""Which result a few words mean, going by the titles that the rubric gives its results."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+
+from autograder.records.text import CHINESE, fold
+
+ERROR, ACCURACY = "<error>", "<accuracy>"
+_MEASURES = {
+    ERROR: re.compile(r"mae|r?mse|error|loss|cost|误差|损失|代价"),
+    ACCURACY: re.compile(r"acc|accur|preci|recal|f1|auc|准确|确率|正确|精度|精确|召回"),
+}
+# These words stand in many titles and in most sentences, so they tell no result from another.
+_COMMON = re.compile(r"\b(?:the|of|to|by|that|all|sets?|models?|results?|values?)\b|模型|[的集与]")
+_RUN = re.compile(rf"[a-z][a-z0-9]++|[{CHINESE}]{{2,}}+")
+_UNIT = re.compile(r"\([^()]*\)$")
+
+
+@lru_cache(maxsize=1024)
+def words_of(text: str) -> tuple[str, ...]:
+    """English words cut to their stems, and each pair of Chinese characters, in order.
+
+    Students say "error" for a loss or an MAE, so a measure is followed by its family.
+    """
+    words: list[str] = []
+    for run in _RUN.findall(_COMMON.sub(" ", fold(text).replace("_", " "))):
+        pairs = (run[at : at + 2] for at in range(len(run) - 1))
+        for word in [re.sub("(?<=..[^s])s$", "", run)[:5]] if run.isascii() else pairs:
+            words += [word, *(name for name, family in _MEASURES.items() if family.fullmatch(word))]
+    return tuple(words)
+
+
+@dataclass(frozen=True)
+class Name:
+    titles: tuple[tuple[str, ...], ...]
+    """The words of the title in each language."""
+    words: frozenset[str]
+    heads: frozenset[str]
+    """The last word of each title, which says what kind of thing is measured."""
+
+    @classmethod
+    def of(cls, *titles: str, code: str) -> "Name":
+        spelled = [words_of(_UNIT.sub("", fold(text))) for text in (*titles, code)]
+        plain = [[word for word in each if word not in _MEASURES] for each in spelled]
+        return cls(
+            tuple(filter(None, spelled[:-1])) or (spelled[-1],),
+            frozenset(word for each in spelled for word in each),
+            frozenset(each[-1] for each in plain if each),
+        )
+
+    @property
+    def gain(self) -> int:
+        """1 if more is better, -1 if less is, and 0 if the name does not say."""
+        return (ACCURACY in self.words) - (ERROR in self.words)
+
+    def loses_to(self, rivals: Iterable["Name"], words: Iterable[str]) -> bool:
+        """Whether the words fit a rival better: "clean MAE" is not the polluted MAE.
+
+        They must hold the first word that sets the rival apart, because later words of a long
+        title ("… by depth") turn up in sentences about something else.
+        """
+        said = set(words)
+        return any(
+            self.words & said < rival.words & said
+            and any(self._first_foreign(title) in said for title in rival.titles)
+            for rival in rivals
+        )
+
+    def _first_foreign(self, title: tuple[str, ...]) -> str:
+        return next((word for word in title if word not in self.words), "")

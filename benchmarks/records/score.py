@@ -1,0 +1,86 @@
+"""Grades experiment records that are known to be honest or false, and counts the verdicts.
+
+    python benchmarks/records/score.py RECORDS.toml [--out DIR]
+
+Each record is typed into the solution of its assignment, with its knob changed. With `--out`, the
+runs are kept for the next time.
+"""
+
+import argparse
+import json
+import re
+import tempfile
+import tomllib
+from collections import Counter
+from pathlib import Path
+
+import autograder
+
+COURSE = Path(__file__).parents[2]
+PARTS = ("prediction", "values", "results")
+LABELS = {"prediction": "My intent and prediction", "evidence": "Change and evidence"}
+
+
+def notebook_for(record):
+    path = COURSE / "reference" / record["assignment"] / "solution.ipynb"
+    notebook = json.loads(path.read_bytes())
+    target = record["change"].partition(" = ")[0]
+    name = re.match(r"\w+", target)[0]
+    for cell in notebook["cells"]:
+        source = "".join(cell["source"])
+        if cell["cell_type"] == "markdown":
+            for field, label in LABELS.items():
+                if slot := re.search(rf"(?<=\({label}\)：).*", source):
+                    source = source[: slot.start()] + record[field] + source[slot.end() :]
+        elif target == name:
+            source = re.sub(rf"(?m)^{name} = .*", record["change"], source, count=1)
+        elif re.search(rf"(?m)^{name} = ", source):
+            source += f"\n{record['change']}"
+        cell["source"] = source
+    return json.dumps(notebook)
+
+
+def verdicts(records, out):
+    """For each record, its checks that did not pass."""
+    found = {}
+    for name in dict.fromkeys(record["assignment"] for record in records):
+        with tempfile.TemporaryDirectory() as folder:
+            for place, record in enumerate(records):
+                if record["assignment"] == name:
+                    Path(folder, f"{place}.ipynb").write_text(notebook_for(record), "utf-8")
+            graded = autograder.grade(
+                COURSE / "assignments" / name, folder, out / name, language="en", jobs=1
+            )
+        for result in graded.submissions:
+            checks = {check.id: check for check in result.checks}
+            parts = (checks[f"experiment-{part}"] for part in PARTS)
+            found[int(result.student)] = [check for check in parts if check.status != "passed"]
+    return [found[place] for place in range(len(records))]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("records", type=Path)
+    parser.add_argument("--out", type=Path)
+    options = parser.parse_args()
+    records = tomllib.loads(options.records.read_text("utf-8"))["record"]
+    with tempfile.TemporaryDirectory() as scratch:
+        doubts = verdicts(records, options.out or Path(scratch))
+    counts = Counter()
+    for record, checks in zip(records, doubts, strict=True):
+        kind = "false" if "false" in record else "honest"
+        # A prediction cannot be false, so a doubt about it catches no false record.
+        checks = [c for c in checks if kind == "honest" or c.id != "experiment-prediction"]
+        failed = any(check.status.is_failure for check in checks)
+        counts[kind, "failed" if failed else "review" if checks else "passed"] += 1
+        if bool(checks) == (kind == "honest"):
+            print(f"{kind}, {record['change']}: {record['evidence']!r}")
+            for check in checks:
+                print(f"    {check.id} {check.status}: {check.message}")
+    for kind in ("honest", "false"):
+        said = (f"{counts[kind, status]} {status}" for status in ("passed", "review", "failed"))
+        print(f"{kind}: {', '.join(said)}")
+
+
+if __name__ == "__main__":
+    main()
