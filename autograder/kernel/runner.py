@@ -21,7 +21,7 @@ from typing import TYPE_CHECKING, Self
 
 from propcache import cached_property
 
-from autograder.errors import GraderError, NoSandbox
+from autograder.errors import GraderError
 from autograder.kernel import environment
 from autograder.kernel.expressions import compiled
 from autograder.kernel.launchers import ForkLauncher, FreshLauncher, Launcher, last_words
@@ -31,6 +31,7 @@ from autograder.messages import Message, choose_language
 from autograder.runs import RunRequest, RunResult
 from autograder.sandbox.lifetime import kill_family, tethered
 from autograder.sandbox.policy import Policy, readable_paths
+from autograder.sandbox.refusal import Cause, Refusal
 from autograder.sandbox.scratch import ScratchRoot, remove
 
 if TYPE_CHECKING:
@@ -81,7 +82,7 @@ class LocalRunner:
 
     def run(self, request: RunRequest) -> RunResult:
         if self.sandbox and sys.platform != "linux":
-            raise _no_sandbox(Message("sandbox-not-linux"))
+            raise Refusal(Cause.NOT_LINUX).explained()
         try:
             try:
                 return self._attempt(request)
@@ -112,7 +113,6 @@ class LocalRunner:
             self._check_open()
             if self._started is None:
                 root = ScratchRoot()
-                (root.path / "canary").write_bytes(b"?")
                 start = Start(self._policy(), str(root.path))
                 self._started = root, (FreshLauncher if self.fresh else ForkLauncher)(start)
             return self._started
@@ -158,13 +158,13 @@ class LocalRunner:
                 self._running.add(process.pid)
                 self._check_open()
             files = tuple(replace(file, source=Path(file.name)) for file in request.files)
-            canary = None if self._proven else str(root.path / "canary")
+            canary = None if self._proven else f"{scratch}-canary"
             probes = tuple(map(compiled, dict.fromkeys(request.probes)))
             setup = Setup(replace(request, files=files), probes, str(scratch), given_bytes, canary)
             link = Link(process, setup)
             match link.greet():
-                case "refused", reason:
-                    raise _no_sandbox(Message("sandbox-self-test-failed", reason=reason))
+                case "refused", [cause, detail]:
+                    raise Refusal(Cause(cause), detail).explained()
                 case "failed", reason:
                     raise OSError(reason)
             self._proven = True
@@ -187,7 +187,3 @@ def _furnish(folder: Path, request: RunRequest) -> int:
         target.parent.mkdir(parents=True, exist_ok=True)
         size += shutil.copyfile(file.source, target).stat().st_size
     return size
-
-
-def _no_sandbox(reason: Message) -> NoSandbox:
-    return NoSandbox(Message("sandbox-unavailable", reason=reason))

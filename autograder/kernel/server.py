@@ -30,8 +30,8 @@ from autograder.kernel.protocol import (
     weight_bytes,
 )
 from autograder.runs import Ending, Event, Plot, RunRequest
-from autograder.sandbox import selftest
 from autograder.sandbox.policy import Policy
+from autograder.sandbox.refusal import Refusal
 
 if sys.platform == "linux" or TYPE_CHECKING:
     from autograder.sandbox import confine
@@ -62,11 +62,11 @@ class Server:
         self._wire_room_bytes = MAX_RUN_WIRE_BYTES * 3 // 4
         self._plot_room_bytes = MAX_RUN_PLOT_BYTES
         self._confinement: confine.Confinement | None = None
-        self._refusal = ""
+        self._refusal: Refusal | None = None
         try:
             self._confinement = confine.Confinement(policy) if policy else None
-        except OSError as error:
-            self._refusal = str(error)
+        except Refusal as refusal:
+            self._refusal = refusal
         inside.warm(self._shell)
         sys.stdout = Stream(self._outbox, "stdout", 1)
         for source in _REHEARSAL:
@@ -80,11 +80,14 @@ class Server:
         if setup is None:
             return
         try:
-            if refusal := self._refusal or self._move_in(setup):
-                self._send(message("refused", refusal))
-                return
+            if self._refusal:
+                raise self._refusal
+            self._move_in(setup)
             self._limits = setup.request.limits
             self._observer = inside.Observer(self._shell, setup.request, setup.probes)
+        except Refusal as refusal:
+            self._send(message("refused", [refusal.cause, refusal.detail]))
+            return
         except Exception:
             self._send(message("failed", traceback.format_exc()))
             return
@@ -94,8 +97,7 @@ class Server:
         while order := next_order():
             self._run_cell(*order)
 
-    def _move_in(self, setup: Setup) -> str:
-        """Gives the reason if confinement does not hold."""
+    def _move_in(self, setup: Setup) -> None:
         scratch, limits = setup.scratch, setup.request.limits
         os.chdir(f"{scratch}/{WORKING_FOLDER}")
         for name in ("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP", "JOBLIB_TEMP_FOLDER"):
@@ -105,13 +107,10 @@ class Server:
         if sys.platform == "linux":
             confine.adopt_orphans()
             confine.set_ceilings(limits.memory_mb * MB, limits.disk_mb * MB)
-        if self._confinement is None:
-            return ""
-        self._confinement.enter(scratch)
-        breaches = selftest.breaches(Path(setup.canary)) if setup.canary else []
-        if not self._confinement.can_signal_children:
-            self._relay_signals()
-        return ", ".join(breaches)
+        if self._confinement:
+            self._confinement.enter(scratch, Path(setup.canary) if setup.canary else None)
+            if not self._confinement.can_signal_children:
+                self._relay_signals()
 
     def _capture_output(self, request: RunRequest, scratch: str) -> None:
         spill = open(f"{scratch}/.output", "a+b", buffering=0)  # noqa: PTH123, SIM115

@@ -1,6 +1,7 @@
 """Confinement on Linux. It needs no privilege and no namespace, so every host takes one path."""
 
 import ctypes
+import errno
 import os
 import resource
 import signal
@@ -11,13 +12,14 @@ from pathlib import Path
 import landlockpy
 import seccompy
 from landlockpy import AccessFS, AccessNet, Ruleset
+from landlockpy.flags import LATEST_ABI
 
 from autograder.sandbox import syscalls
 from autograder.sandbox.policy import Guard, Policy
+from autograder.sandbox.refusal import Cause, Refusal
+from autograder.sandbox.selftest import SelfTest
 from autograder.sandbox.startup import sitecustomize
 
-MIN_ABI = 3
-"""The first that covers truncation."""
 MAX_DESCRIPTORS = 512
 SIGNAL_SCOPE_ABI = 6
 _SPARE_TASKS = 4096
@@ -48,34 +50,45 @@ class Confinement:
 
     def __init__(self, policy: Policy) -> None:
         self._guards = policy.guards
-        self._abi = min(landlockpy.abi_version(), policy.max_abi or sys.maxsize)
-        if self._abi < MIN_ABI:
-            raise OSError(f"Landlock ABI {self._abi} < {MIN_ABI}")
-        if not seccompy.supported():
-            raise OSError("no seccomp")
-        self._handled = landlockpy.fs_for_abi(self._abi)
-        self._scopes = landlockpy.scope_for_abi(self._abi)
+        self._abi = working_abi(policy.max_abi)
         self._rules = [
             (path, _READ_FOLDER if Path(path).is_dir() else _READ_FILE) for path in policy.readable
         ]
         # A rule lapses once the system drops its path from the cache: at once on WSL2's /mnt/c.
         self._held = [os.open(path, os.O_PATH) for path in policy.readable]
         self._holder = os.getpid()
-        self._filter = syscalls.allow_list()
-        _ = self._filter.program  # Compiled here, not in each fork.
+        try:
+            if not seccompy.supported():
+                raise Refusal(Cause.NO_SECCOMP, os.strerror(errno.ENOSYS))
+            self._filter = syscalls.allow_list()
+            _ = self._filter.program  # Compiled here, not in each fork.
+        except OSError as error:
+            raise Refusal(Cause.NO_SECCOMP, str(error)) from None
 
     @property
     def can_signal_children(self) -> bool:
         return self._abi >= SIGNAL_SCOPE_ABI
 
-    def enter(self, scratch: str) -> None:
+    def enter(self, scratch: str, canary: Path | None) -> None:
+        """With a `canary`, proves by trying that confinement holds, or raises `Refusal`."""
+        trial = canary and SelfTest(canary, Path(scratch), [path for path, _ in self._rules])
+        if trial:
+            self._rules.append((str(trial.readable_canary), _READ_FILE))
+        try:
+            self._enter(scratch)
+        except OSError as error:
+            raise Refusal(Cause.BREACH, str(error)) from None
+        if trial:
+            trial.run()
+
+    def _enter(self, scratch: str) -> None:
         if os.getpid() != self._holder:
             for descriptor in self._held:
                 os.close(descriptor)
+        sitecustomize.install()
+        os.environ["PYTHONPATH"] = os.pathsep.join([_STARTUP, os.environ["PYTHONPATH"]])
         if Guard.FILES in self._guards:
             self._restrict_files(scratch)
-            sitecustomize.keep_semaphores_in_scratch()
-            os.environ["PYTHONPATH"] = os.pathsep.join([_STARTUP, os.environ["PYTHONPATH"]])
         if Guard.CAPABILITIES in self._guards:
             header = (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION_3, 0)
             _check(_libc.capset(header, (ctypes.c_uint32 * 6)()))
@@ -87,15 +100,31 @@ class Confinement:
     def _restrict_files(self, scratch: str) -> None:
         for path in ("/proc/self", scratch):
             os.open(path, os.O_PATH)  # Held for life, like the others.
-        with Ruleset(
-            handled_fs=self._handled, handled_net=AccessNet.NONE, scoped=self._scopes
-        ) as ruleset:
+        with _ruleset(self._abi) as ruleset:
             for path, access in self._rules:
                 ruleset.allow_path(path, access)
             ruleset.allow_path("/proc/self", _READ_FOLDER)
             ruleset.allow_path(os.devnull, _WRITE_FILE)
             ruleset.allow_path(scratch, _WRITE_FOLDER)
             ruleset.restrict()
+
+
+def working_abi(ceiling: int | None = None) -> int:
+    """The newest Landlock version that works: RHEL 9.7 reports one whose scopes it refuses."""
+    failure = OSError(errno.ENOSYS, os.strerror(errno.ENOSYS))
+    for abi in range(LATEST_ABI if ceiling is None else ceiling, 0, -1):
+        try:
+            with _ruleset(abi) as ruleset:
+                return min(abi, ruleset.abi_version)
+        except OSError as error:
+            failure = error
+    is_off = failure.errno == errno.EOPNOTSUPP
+    raise Refusal(Cause.LANDLOCK_OFF if is_off else Cause.NO_LANDLOCK, str(failure.strerror))
+
+
+def _ruleset(abi: int) -> Ruleset:
+    rights, scopes = landlockpy.fs_for_abi(abi), landlockpy.scope_for_abi(abi)
+    return Ruleset(handled_fs=rights, handled_net=AccessNet.NONE, scoped=scopes)
 
 
 def die_with_parent() -> None:

@@ -16,7 +16,7 @@ _ALLOWED = """
     open openat creat close close_range lseek dup dup2 dup3 pipe pipe2 flock fsync fdatasync
     stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink
     readlinkat getdents getdents64 getcwd chdir fchdir mkdir mkdirat rmdir unlink unlinkat rename
-    renameat renameat2 link linkat mknod mknodat truncate ftruncate umask fadvise64 sendfile
+    renameat renameat2 link linkat mknod mknodat ftruncate umask fadvise64 sendfile
     copy_file_range poll ppoll select pselect6 epoll_create epoll_create1 epoll_ctl epoll_wait
     epoll_pwait epoll_pwait2 eventfd eventfd2 sendto recvfrom recvmsg shutdown getsockname
     getpeername getsockopt rt_sigaction rt_sigprocmask rt_sigreturn rt_sigpending rt_sigsuspend
@@ -53,6 +53,7 @@ _FCNTLS = (
 )
 _PR_SET_NAME, _PR_GET_NAME, _PR_CAPBSET_READ = 15, 16, 23
 _CLONE_FILES, _CLONE_PARENT, _CLONE_THREAD, _CLONE_NAMESPACES = 0x400, 0x8000, 0x10000, 0x7E020000
+_NO_ACCESS = os.O_WRONLY | os.O_RDWR
 _INT = 0xFFFFFFFF
 
 
@@ -63,6 +64,12 @@ def allow_list() -> Filter:
     rules.errno("mmap", errno.EPERM, args=[(3, CmpOp.MASKED_EQ, shared, shared)])
     # `Path.touch` first tries this, and would take success to mean that the file exists.
     rules.errno("utimensat", errno.EPERM, args=[(1, CmpOp.NE, 0), (2, CmpOp.EQ, 0)])
+    # Before ABI 3, Landlock checks truncation only as part of opening for writing. So that is the
+    # one way left, on every host. An access mode of 3 opens a file with no check at all.
+    for name, flags in (("open", 1), ("openat", 2)):
+        for number in _numbers(name):
+            for value, mask in ((_NO_ACCESS, _NO_ACCESS), (os.O_TRUNC, os.O_TRUNC | _NO_ACCESS)):
+                rules.errno(number, errno.EACCES, args=[(flags, CmpOp.MASKED_EQ, value, mask)])
     for number in _numbers(f"mmap {_ALLOWED} {' '.join(_SIGNALS)}"):
         rules.allow(number)
     for names, error in ((_IGNORED, 0), (_ABSENT, errno.ENOSYS), (_UNSUPPORTED, errno.ENOTSUP)):

@@ -1,11 +1,15 @@
 import base64
 import io
+import json
+import sys
 
 import numpy as np
 import pytest
 from PIL import Image
 
-from autograder.runs import Plot, Trace
+from autograder.kernel import environment
+from autograder.kernel.runner import LocalRunner
+from autograder.runs import Plot, Probe, RunRequest, Trace
 
 PYPLOT = "import numpy as np, matplotlib.pyplot as plt"
 
@@ -172,6 +176,25 @@ def test_pictures_and_traces_are_bounded(run):
     (trace,) = seen.plots[0].traces
     assert (len(trace.x), trace.y[-1]) == (2000, 10**5 - 1)
     assert pictures(seen)[0][..., 0].size <= 2_000_000
+
+
+def test_a_font_that_is_installed_after_the_first_run_is_found(tmp_path, monkeypatch):
+    monkeypatch.setattr(environment, "user_cache_path", lambda _: tmp_path)
+    source = (
+        f"{PYPLOT}\nfrom autograder.kernel.inside.fonts import chinese_font\nx = chinese_font()"
+    )
+
+    def font():
+        with LocalRunner(sandbox=sys.platform == "linux") as runner:
+            return runner.run(RunRequest(((1, source),), (Probe("x"),))).last(Probe("x")).value
+
+    if not (first := font()):
+        pytest.skip("no Chinese font is installed")
+    (listing,) = tmp_path.glob("matplotlib/fontlist-*.json")
+    fonts = json.loads(listing.read_text())
+    fonts["ttflist"] = [entry for entry in fonts["ttflist"] if entry["name"].startswith("DejaVu")]
+    listing.write_text(json.dumps(fonts))
+    assert font() == first
 
 
 def test_chinese_text_renders_without_warnings(run):

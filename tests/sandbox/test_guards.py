@@ -35,8 +35,14 @@ ATTEMPTS = {
     "write": (FILES, "canary.write_text('changed')"),
     "create": (FILES, "(folder / 'new').touch()"),
     "delete": (FILES, "canary.unlink()"),
-    "truncate": (FILES, "os.truncate(canary, 0)"),
-    "truncate on opening": (FILES, "os.open(canary, os.O_RDONLY | os.O_TRUNC)"),
+    "truncate": (FILES | SYSCALLS, "check(libc.truncate(bytes(canary), ctypes.c_long(0)))"),
+    "truncate in Python": (FILES, "os.truncate(canary, 0)"),
+    "truncate in a child": (FILES, "subprocess.run(['truncate', '-s0', canary], check=True)"),
+    "truncate on opening": (FILES | SYSCALLS, "os.open(canary, os.O_RDONLY | os.O_TRUNC)"),
+    "truncate with no access": (FILES | SYSCALLS, "os.open(canary, 3 | os.O_TRUNC)"),
+    "truncate by creat": (FILES, "check(libc.creat(bytes(canary), 0o600))"),
+    "open with no access": (SYSCALLS, "os.open(canary, 3)"),
+    "move in": (FILES, "canary.rename('taken')"),
     "move": (FILES, "canary.rename(folder / 'moved')"),
     "hard link": (FILES, "os.link(canary, 'link')"),
     "symbolic link": (FILES | SYSCALLS, "os.symlink(canary, 'link')"),
@@ -106,7 +112,7 @@ def targets(tmp_path_factory):
         yield folder, bystander, START.format((str(folder), tcp, udp, bystander.pid))
 
 
-@pytest.mark.parametrize("abi", [None, 3], ids=["newest", "abi3"])
+@pytest.mark.parametrize("abi", [None, 2, 1], ids=["newest", "abi2", "abi1"])
 @pytest.mark.parametrize("name", ATTEMPTS)
 def test_confined_the_attempt_fails(host, targets, name, abi):
     folder, bystander, start = targets
@@ -116,6 +122,20 @@ def test_confined_the_attempt_fails(host, targets, name, abi):
     assert attempt.tripped_asserts or attempt.fault.name in REFUSALS
     assert (folder / "canary").stat() == before
     assert bystander.poll() is None
+
+
+@pytest.mark.parametrize("abi", [None, 2, 1])
+def test_a_file_that_may_be_read_cannot_be_changed(targets, monkeypatch, abi):
+    folder, _, start = targets
+    (folder / "a-1.dist-info").mkdir()
+    monkeypatch.syspath_prepend(folder)
+    changes = [code for name, (_, code) in ATTEMPTS.items() if name.startswith(("trunc", "move"))]
+    changes.append("os.ftruncate(os.open(canary, os.O_RDONLY), 0)")
+    with HostRunner(max_abi=abi) as runner:
+        reading, *cells = runner.run(request(f"{start}canary.read_text()", *changes)).cells
+    assert reading.fault is None
+    assert all(cell.fault.name in REFUSALS for cell in cells)
+    assert (folder / "canary").read_text() == "canary"
 
 
 @pytest.mark.parametrize("name", ATTEMPTS)
@@ -129,7 +149,7 @@ def test_with_its_guard_off_the_attempt_succeeds(host, targets, name):
 def test_the_grader_relays_no_signal_to_an_outsider(host, targets):
     _, bystander, start = targets
     source = "os.getpgid = lambda _: os.getpid()\nos.kill(pid, 9)\ntime.sleep(0.1)"
-    assert host(max_abi=3).run(request(start, source)).cells[1].fault is None
+    assert host(max_abi=2).run(request(start, source)).cells[1].fault is None
     assert bystander.poll() is None
 
 

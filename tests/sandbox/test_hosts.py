@@ -14,6 +14,7 @@ from autograder.cli import doctor
 from autograder.errors import NoSandbox
 from autograder.kernel.runner import LocalRunner
 from autograder.sandbox.policy import Guard, readable_paths
+from autograder.sandbox.refusal import Cause, Refusal
 
 pytestmark = linux_only
 
@@ -31,6 +32,11 @@ ORDINARY_WORK = (
     "import shutil, tempfile\nwith tempfile.TemporaryDirectory() as folder:\n"
     "    open(f'{folder}/a', 'w').close()\n    shutil.copy(f'{folder}/a', 'b')\n"
     "    shutil.copytree(folder, 'c')\n    shutil.move('b', folder)",
+    "import os\nos.makedirs('d/e')\nopen('f', 'w').write('text')\nos.truncate('f', 2)\n"
+    "os.rename('f', 'd/e/f')\nos.link('d/e/f', 'g')\nos.replace('g', 'd/g')\n"
+    "os.rename('d/e', 'e')\n"
+    "!mv d/g e/g\nassert (sorted(os.listdir('e')), os.listdir('d')) == (['f', 'g'], [])\n"
+    "assert open('e/g').read() == 'te' and not os.path.exists('f')",
     "import pathlib\npathlib.Path('t').touch()\n!touch u\nopen('t').close(), open('u').close()",
     "import matplotlib.pyplot as plt\nplt.plot([1])\nplt.savefig('../a.png')\nplt.savefig('a.pdf')",
     "import getpass, os, platform, sqlite3, uuid\n"
@@ -39,7 +45,7 @@ ORDINARY_WORK = (
 )
 
 
-@pytest.mark.parametrize("abi", [None, 3])
+@pytest.mark.parametrize("abi", [None, 1])
 def test_ordinary_work_runs_inside(abi):
     with HostRunner(max_abi=abi) as runner:
         result = runner.run(request(*ORDINARY_WORK, shown=True))
@@ -50,17 +56,63 @@ def test_ordinary_work_runs_inside(abi):
 @pytest.mark.parametrize(
     ("host", "reason"),
     [
-        ({"max_abi": 2}, "Landlock ABI 2"),
-        ({"readable": ()}, "no access to"),
-        ({"guards": ~Guard.FILES}, "read, write, truncate"),
+        ({"max_abi": 0}, "Landlock is missing"),
+        ({"readable": ()}, "could not read .*os.py"),
+        ({"guards": ~Guard.FILES}, "read, write, truncate for writing"),
         ({"guards": ~Guard.SYSCALLS}, "chmod, tcp, udp, unix"),
+        (
+            {"guards": ~Guard.SYSCALLS, "max_abi": 2},
+            "truncate, truncate for reading, truncate for neither, chmod",
+        ),
     ],
 )
 def test_a_host_that_cannot_confine_is_refused(host, reason):
     with HostRunner(**host) as runner, pytest.raises(NoSandbox, match=reason) as raised:
         runner.run(request("x = 1"))
     for language in ("en", "zh"):
-        assert all(word in raised.value.text(language) for word in ("WSL2", "--no-sandbox"))
+        assert "--no-sandbox" in raised.value.text(language)
+
+
+@pytest.mark.parametrize(
+    ("cause", "system", "release", "step"),
+    [
+        (Cause.NOT_LINUX, "win32", "11", "wsl --install"),
+        (Cause.NOT_LINUX, "darwin", "24.0.0", "5.13"),
+        (Cause.NO_LANDLOCK, "linux", "4.4.0-19041-Microsoft", "wsl --set-version"),
+        (Cause.NO_LANDLOCK, "linux", "5.10.16.3-microsoft-standard-WSL2", "wsl --update"),
+        (Cause.NO_LANDLOCK, "linux", "5.4.0-200-generic", "5.4.0"),
+        (Cause.LANDLOCK_OFF, "linux", "6.1.0", "lsm="),
+        (Cause.UNREADABLE, "linux", "6.6.87.2-microsoft-standard-WSL2", "~/venv"),
+        (Cause.UNWRITABLE, "linux", "6.10.14-linuxkit", "TMPDIR"),
+    ],
+)
+def test_each_host_is_told_its_next_step(monkeypatch, cause, system, release, step):
+    monkeypatch.setattr(sys, "platform", system)
+    monkeypatch.setattr("platform.release", lambda: release)
+    assert all(step in Refusal(cause).explained().text(language) for language in ("en", "zh"))
+
+
+REFUSES_SCOPES = """
+import os, sys, pathlib
+from landlockpy import _syscall
+from autograder.sandbox import confine, policy
+create = _syscall.create_ruleset
+def refusing(rights):
+    if rights.scoped:
+        raise OSError(22, "Invalid argument")
+    return create(rights)
+_syscall.create_ruleset = refusing
+os.environ["PYTHONPATH"] = ""
+confinement = confine.Confinement(policy.Policy(policy.readable_paths([])))
+os.setsid()
+confinement.enter(sys.argv[1], pathlib.Path(sys.argv[2]))
+print(confinement.can_signal_children)"""
+
+
+def test_a_host_that_refuses_the_scopes_it_reports_still_confines(tmp_path):
+    (tmp_path / "scratch").mkdir()
+    command = [sys.executable, "-c", REFUSES_SCOPES, tmp_path / "scratch", tmp_path / "canary"]
+    assert subprocess.check_output(command, text=True) == "False\n"
 
 
 def test_other_systems_are_refused(monkeypatch):
@@ -125,7 +177,7 @@ def test_the_guards_hold_where_user_namespaces_are_blocked(user, tmp_path):
         os.geteuid() or not shutil.which("unshare") or subprocess.call([*prefix, "true"])
     ):
         pytest.skip("already an ordinary user, or cannot become one")
-    tests = [Path(__file__).with_name("test_guards.py"), "-k", "confined and abi3"]
+    tests = [Path(__file__).with_name("test_guards.py"), "-k", "confined and abi1"]
     options = ["-q", "-p", "no:cacheprovider", f"--basetemp={tmp_path.parent / user}"]
     command = [*prefix, sys.executable, "-c", NO_NAMESPACES, *tests, *options]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
@@ -136,13 +188,13 @@ def test_the_guards_hold_where_user_namespaces_are_blocked(user, tmp_path):
 def test_doctor_shows_what_is_active(language, words):
     result = CliRunner().invoke(doctor.command, ["--lang", language])
     assert result.exit_code == 0
-    assert all(text in result.output for text in (words, "Landlock", "numpy"))
+    assert all(text in result.output for text in (words, "Landlock", "numpy", "CJK"))
 
 
 def test_doctor_explains_a_host_without_a_sandbox(monkeypatch):
     policy = LocalRunner._policy
     monkeypatch.setattr(
-        LocalRunner, "_policy", lambda self: (made := policy(self)) and replace(made, max_abi=1)
+        LocalRunner, "_policy", lambda self: (made := policy(self)) and replace(made, max_abi=0)
     )
     result = CliRunner().invoke(doctor.command, ["--lang", "en"])
     assert result.exit_code == 1

@@ -1,8 +1,11 @@
 """Whatever fonts a notebook names, Chinese text comes from one that is installed."""
 
 import logging
+import sys
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from autograder.kernel.inside.patching import wrap
@@ -22,12 +25,22 @@ _CHINESE_FONTS = (
 )
 
 
+def chinese_font() -> str:
+    installed = {font.name for font in sys.modules["matplotlib.font_manager"].fontManager.ttflist}
+    return next((name for name in _CHINESE_FONTS if name in installed), "")
+
+
 def adapt(module: Any) -> None:
     logging.getLogger(module.__name__).setLevel(logging.ERROR)
     warnings.filterwarnings("ignore", "Glyph .* missing from")
     manager = module.fontManager
-    installed = {font.name for font in manager.ttflist}
-    chinese = [name for name in _CHINESE_FONTS if name in installed][:1]
+    # matplotlib lists the fonts once and keeps that list, whatever is installed or removed later.
+    manager.ttflist = [font for font in manager.ttflist if Path(font.fname).is_file()]
+    if not chinese_font():
+        for file in sorted({*module.findSystemFonts()} - {font.fname for font in manager.ttflist}):
+            with suppress(OSError, RuntimeError):  # It is of a kind that matplotlib cannot use.
+                manager.addfont(file)
+    chinese = filter(None, [chinese_font()])
     fallback = [manager.findfont(module.FontProperties(family=[name])) for name in chinese]
     found: dict[object, list[str]] = {}
 
