@@ -5,7 +5,9 @@ they obey the repository's configuration, alternates and links to other folders.
 """
 
 import io
-from collections.abc import Iterator
+import stat
+import tempfile
+from collections.abc import Generator, Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from functools import partial
@@ -15,9 +17,13 @@ from typing import Any, BinaryIO
 
 from dulwich.object_format import SHA1
 from dulwich.object_store import tree_lookup_path
-from dulwich.objects import Commit, ObjectID, ShaFile
-from dulwich.pack import DELTA_TYPES, Pack, PackData, load_pack_index, take_msb_bytes
+from dulwich.objects import Blob, Commit, ObjectID, ShaFile, Tree
+from dulwich.pack import DELTA_TYPES, Pack, PackData, load_pack_index, take_msb_bytes, write_pack
 from dulwich.refs import HEADREF, DiskRefsContainer
+
+from autograder.errors import GraderError
+from autograder.files import write_atomic
+from autograder.messages import Message, choose_language
 
 _MAX_COMMITS = 1000
 _MAX_FILES = 50_000
@@ -64,12 +70,52 @@ def _size(stream: BinaryIO, first_bits: int = 7) -> int:
 
 def committed_contents(git: Path, name: str) -> Iterator[bytes]:
     """Each different content of a file along the first parents of HEAD, newest first."""
+    if not (yield from _read(git, name)):
+        _require_working_reader()
+
+
+def _require_working_reader() -> None:
+    """Damage surfaces as any exception at all, and so would a change in dulwich.
+
+    A repository that is known to be sound tells the two apart.
+    """
+    with tempfile.TemporaryDirectory(prefix="autograder-") as folder:
+        written = _write_sample(Path(folder))
+        if list(_read(Path(folder), "a/b")) != written:
+            message = Message("sandbox-unsupported", module="dulwich")
+            raise GraderError(message.text(choose_language(None)))
+
+
+def _write_sample(git: Path) -> list[bytes]:
+    """Three commits: the older two in a pack, one as a delta of the other, and the newest loose."""
+    contents = [bytes(range(200)) + b"%d" % number for number in range(3)]
+    objects: list[ShaFile] = []
+    for content in contents:
+        blob, inner, top, commit = Blob.from_string(content), Tree(), Tree(), Commit()
+        inner.add(b"b", stat.S_IFREG, blob.id)
+        top.add(b"a", stat.S_IFDIR, inner.id)
+        commit.tree, commit.parents = top.id, [earlier.id for earlier in objects[-1:]]
+        commit.author, commit.committer, commit.message = b"a <a>", b"a <a>", b""
+        commit.author_time = commit.commit_time = 0
+        commit.author_timezone = commit.commit_timezone = 0
+        objects += [blob, inner, top, commit]
+    (git / "objects/pack").mkdir(parents=True)
+    write_pack(str(git / "objects/pack/pack-a"), objects[:8], object_format=SHA1, deltify=True)
+    for loose in objects[8:]:
+        name = loose.id.decode()
+        write_atomic(git / "objects" / name[:2] / name[2:], loose.as_legacy_object())
+    write_atomic(git / "HEAD", "ref: refs/heads/main\n")
+    write_atomic(git / "refs/heads/main", objects[-1].id + b"\n")
+    return contents[::-1]
+
+
+def _read(git: Path, name: str) -> Generator[bytes, None, bool]:
+    """Returns whether it came to the end without an error."""
     budget = _Budget()
-    # Damage surfaces as anything from KeyError to zlib.error. It is dropped before the packs are
-    # closed, since its traceback holds on to their memory maps.
+    # An error is dropped before the packs are closed, since its traceback holds on to their maps.
     with ExitStack() as stack, suppress(Exception):
         if not _is_self_contained(git):
-            return
+            return True
         packs = []
         for index in islice((git / "objects/pack").glob("*.idx"), _MAX_PACKS):
             data = partial(_BoundedPack, index.with_suffix(".pack"), budget)
@@ -92,13 +138,15 @@ def committed_contents(git: Path, name: str) -> Iterator[bytes]:
         for _ in range(_MAX_COMMITS):
             commit = load(sha)
             if not isinstance(commit, Commit):
-                return
+                return False
             _, blob = tree_lookup_path(load, commit.tree, name.encode())
             if blob != newer:
                 yield load(blob).as_raw_string()
             if not commit.parents:
-                return
+                break
             sha, newer = commit.parents[0], blob
+        return True
+    return False
 
 
 def _is_self_contained(git: Path) -> bool:

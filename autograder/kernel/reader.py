@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from autograder.errors import UserError
 from autograder.files import decode_text
+from autograder.kernel.kit import is_check_cell
 from autograder.messages import Message
 from autograder.notebook import Cell, Notebook
 
@@ -165,6 +166,8 @@ def _text(source: object) -> str:
 def _cell(number: int, cell: object) -> Cell:
     if not isinstance(cell, dict):
         return Cell(number, "raw", "")
+    if is_check_cell(source := _text(cell.get("source"))):
+        return Cell(number, "code", "")  # It is ours, and so no part of the student's work.
     declared = _field(cell, "cell_type", str).lower()
     kind: Literal["code", "markdown", "raw"] = "markdown"
     if declared == "code" or (not declared and "outputs" in cell):
@@ -175,7 +178,7 @@ def _cell(number: int, cell: object) -> Cell:
     return Cell(
         number,
         kind,
-        _text(cell.get("source")),
+        source,
         _saved_text(outputs),
         _saved_ending(cell, outputs) if kind == "code" else "not run",
         tuple(_pictures(_field(cell, "attachments", dict))),
