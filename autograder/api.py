@@ -36,11 +36,11 @@ def grade(
     sandbox: bool = True,
     cluster: str | None = None,
 ) -> "ClassResults":
-    from autograder.grading.options import Options, host_for
+    from autograder.grading.options import Options, host_for, language_for
     from autograder.rubric.assignment import load_assignment
 
     loaded = load_assignment(Path(assignment))
-    language = choose_language(language, loaded.rubric.language)
+    language = language_for(Path(out), language, loaded)
     listed = Path(roster) if roster else None
     options = Options(Path(out), language, jobs, listed, sandbox=sandbox, cluster=cluster)
     with host_for(loaded, Path(submissions), options) as host:

@@ -46,6 +46,9 @@ class Flag(StrEnum):
     """Two runs of the notebook on the same data give different values."""
 
 
+WRONG_FILE = frozenset((Flag.UNTOUCHED_STARTER, Flag.OTHER_ASSIGNMENT))
+
+
 class Mark(Record):
     """A teacher's decision on one check."""
 
@@ -53,6 +56,25 @@ class Mark(Record):
     comment: str = ""
     stale: bool = False
     """The answer has changed since it was marked."""
+    author: str = ""
+
+
+AdjustmentKind = Literal["deadline", "waiver", "attempt", "excuse", "grade", "bonus"]
+
+
+class Adjustment(Record):
+    """A teacher's decision on one student's hand-in as a whole."""
+
+    kind: AdjustmentKind
+    value: str = ""
+    """The deadline in ISO form, the attempt's id, or the points."""
+    reason: str = ""
+    author: str = ""
+    made_at: datetime | None = None
+    basis: str = ""
+    """What the teacher saw: the ids of all attempts, or the points that a grade was out of."""
+    stale: bool = False
+    """A later hand-in has overtaken it, so it does not count."""
 
 
 class CheckResult(Record):
@@ -60,6 +82,8 @@ class CheckResult(Record):
     title: str
     status: Status
     manual: bool = False
+    kind: str = ""
+    """As in the rubric: `value`, `figure`, `experiment` and so on."""
     points: float
     max_points: float
     message: str = ""
@@ -112,11 +136,20 @@ class Origin(Record):
 
     platform: str = ""
     platform_id: str = ""
+    source: str = ""
+    """The name of the download."""
     path: str = ""
     """Within the download."""
+    attempt: int = 0
+    """The platform's number for it, which is higher for a later one."""
     submitted_at: datetime | None = None
     late: bool = False
     other_attempts: tuple[str, ...] = ()
+
+    @property
+    def order(self) -> tuple[int, float]:
+        """Higher for a later attempt on the same platform. Zeros if the platform does not say."""
+        return self.attempt, self.submitted_at.timestamp() if self.submitted_at else 0
 
 
 class SubmissionResult(Record):
@@ -131,6 +164,14 @@ class SubmissionResult(Record):
     """Points that await the teacher (`review`) or grading (`deferred`)."""
     late_penalty_percent: float = 0
     """Share of the score that the final grade loses."""
+    deadline: datetime | None = None
+    """This student's, with any extension."""
+    bonus: float = 0
+    """Points added after the late penalty."""
+    excused: bool = False
+    attempt_undecided: bool = False
+    """The teacher has yet to choose among attempts. The checks that differ await review."""
+    adjustments: tuple[Adjustment, ...] = ()
     flags: tuple[Flag, ...] = ()
     checks: tuple[CheckResult, ...] = ()
     notes: tuple[Note, ...] = ()
@@ -143,7 +184,12 @@ class SubmissionResult(Record):
     def final_score(self) -> float | None:
         if self.score is None:
             return None
-        return round(self.score * (1 - self.late_penalty_percent / 100), 2)
+        return round(self.score * (1 - self.late_penalty_percent / 100) + self.bonus, 2)
+
+    @property
+    def grade(self) -> float | None:
+        """What goes in a gradebook. None if it is unknown, not final, or excused."""
+        return None if self.pending or self.excused else self.final_score
 
     def can_reach(self, points: float) -> bool:
         """Whether the score gets there if all that is undecided is earned."""
@@ -187,6 +233,16 @@ class Similarity(Record):
     """One pair for each pair of `passages`."""
 
 
+class Change(Record):
+    """How one student's grade differs from the grading before. For the teacher alone."""
+
+    student: str
+    name: str = ""
+    before: str
+    after: str
+    reason: str
+
+
 class ClassResults(Record):
     format: Literal[1] = 1
     assignment: str
@@ -202,6 +258,9 @@ class ClassResults(Record):
     unmatched: tuple[Note, ...] = ()
     """Files that belong to nobody, each with the reason."""
     similar: tuple[Similarity, ...] = ()
+    deadline: datetime | None = None
+    late_percent_per_day: float = 0
+    changes: tuple[Change, ...] = ()
     submissions: tuple[SubmissionResult, ...] = ()
 
 

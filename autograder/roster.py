@@ -17,6 +17,7 @@ _NOT_A_STUDENT = re.compile(
     r"|共\s*\d+",
     re.IGNORECASE,
 )
+_NO_DEADLINE = ("", "-", "—", "/", "无")
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +29,8 @@ class Person:
     """Logins, e-mail addresses and further ids."""
     platform: str = ""
     platform_id: str = ""
+    deadline: str = ""
+    """Their own, as the sheet spells it."""
 
     def __str__(self) -> str:
         return self.id if self.name in ("", self.id) else f"{self.id} {self.name}"
@@ -35,8 +38,12 @@ class Person:
 
 def words(text: str) -> list[str]:
     """Runs of digits, runs of letters and single Chinese characters, without case or accents."""
-    plain = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
-    return re.findall(r"\d+|[\u3400-\u9fff]|[^\W\d_\u3400-\u9fff]+", plain.casefold())
+    plain = text.casefold()
+    if not text.isascii():
+        plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text).casefold())
+        # The vowel signs of Thai and Devanagari are no letters to Python, but tell names apart.
+        plain = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in plain)
+    return re.findall(r"\d+|[\u3400-\u9fff]|(?:[a-z]|[^\x00-\x7f\d\u3400-\u9fff])+", plain)
 
 
 def name_keys(name: str) -> set[str]:
@@ -80,7 +87,7 @@ class Roster:
         """Who a platform's account may be: nobody, one person, or several if it is unclear."""
         named = list(dict.fromkeys(p for key in name_keys(name) for p in self._find("name", key)))
         numbered = self._find(f"on {platform}", platform_id)
-        if platform == "Moodle":
+        if platform == "Moodle" and name:
             # A team's folder bears a group's number, which can equal a participant's.
             numbered = [person for person in numbered if person in named or not person.name]
         numbered = numbered or next(filter(None, map(self.with_id, ids)), [])
@@ -103,6 +110,8 @@ def read_people(sheet: Sheet) -> Iterator[Person]:
         *sheet.columns(sheets.GIVEN_HEADERS)[:1],
         *sheet.columns(sheets.FAMILY_HEADERS)[:1],
     ]
+    if platform == "Moodle":
+        id_columns, name_columns = _moodle_columns(sheet, id_columns, name_columns)
     # Beside a real student number, a bare "ID" column only counts the rows.
     counters = set(sheet.columns(("id", "编号"))) - {*id_columns[:1]} - {platform_column}
     for row in sheet.body():
@@ -119,7 +128,19 @@ def read_people(sheet: Sheet) -> Iterator[Person]:
         platform_id = re.sub(r"\D", "", ids.pop(platform_column, ""))
         aliases = {alias for text in ids.values() for alias in (text, text.partition("@")[0])}
         student = next(filter(None, ids.values()), platform_id or name)
-        yield Person(student, name, row, tuple(sorted(aliases - {""})), platform, platform_id)
+        deadlines = (sheet.cell(row, column) for column in sheet.columns(sheets.DEADLINE_HEADERS))
+        deadline = next((text for text in deadlines if text not in _NO_DEADLINE), "")
+        known_as = tuple(sorted(aliases - {""}))
+        yield Person(student, name, row, known_as, platform, platform_id, deadline)
+
+
+def _moodle_columns(sheet: Sheet, ids: list[int], names: list[int]) -> tuple[list[int], list[int]]:
+    """In a language whose headers we do not know, a worksheet's columns show by what they hold."""
+    second, third = ([sheet.cell(row, column) for row in sheet.body()] for column in (1, 2))
+    has_mail = all("@" in text for text in third)
+    # With blind marking there are no names, and the second column repeats a status.
+    has_names = has_mail or 2 * len(set(second)) > len(second) + 1
+    return [*dict.fromkeys([*ids, 0, *[2] * has_mail])], names or [1] * has_names
 
 
 def platform_of(sheet: Sheet) -> tuple[str, int]:
@@ -130,7 +151,7 @@ def platform_of(sheet: Sheet) -> tuple[str, int]:
             return "Canvas", sheet.columns(("id",))[0]
     # The header is in the teacher's language, but each row starts with "Participant 123".
     starts = [sheet.cell(row, 0) for row in sheet.body()]
-    if starts and all(re.fullmatch(r"(Participant|参与者|参与人|參與者) ?\d+", s) for s in starts):
+    if starts and all(sheets.is_participant(start) for start in starts):
         return "Moodle", 0
     return "", -1
 

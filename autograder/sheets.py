@@ -1,4 +1,4 @@
-"""Class lists and grade sheets, as schools and platforms save them in CSV or XLSX."""
+"""Class lists and grade sheets, as schools and platforms save them in CSV, XLSX or XLS."""
 
 import csv
 import io
@@ -8,6 +8,8 @@ import warnings
 import zipfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import datetime, time
+from html.parser import HTMLParser
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -47,6 +49,17 @@ FAMILY_HEADERS = ("lastname", "surname", "familyname", "姓氏", "姓")
 PERSON_HEADERS = frozenset(
     ID_HEADERS + EMAIL_HEADERS + NAME_HEADERS + GIVEN_HEADERS + FAMILY_HEADERS
 )
+DEADLINE_HEADERS = (
+    *("extension", "extendeddeadline", "延期至", "deadline", "duedate", "due"),
+    *("截止时间", "截止日期", "截止時間"),
+)
+# How Moodle's word for a participant starts, in its larger languages.
+PARTICIPANT = re.compile(
+    r"(parti[ck]ip|partecip|teilnehm|deelnem|delta[gk]|osallistuj|uczestni|účastní|résztvev|katılım"
+    r"|peserta|участни|учасни|συμμετ|参与|參與|参加者|참여자|참가자|ผู้เข้าร่วม|مشارك|المشارك|משתת)"
+    r"[^\d\s]*\s?(?P<number>\d*)",
+    re.IGNORECASE,
+)
 _DELIMITERS = ",;\t|，"
 
 
@@ -60,6 +73,8 @@ class Sheet:
     tab: str | None = None
     """The worksheet's title. None in a CSV file, which has a `delimiter`."""
     delimiter: str = ","
+    writable: bool = True
+    """Whether a filled copy can be written in the same format."""
 
     @property
     def header(self) -> Sequence[str]:
@@ -84,6 +99,11 @@ class Sheet:
                 yield row
 
 
+def is_participant(text: str) -> bool:
+    found = PARTICIPANT.fullmatch(text.strip())
+    return bool(found and found["number"])
+
+
 def header_key(title: str) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", title)).casefold()
 
@@ -93,7 +113,7 @@ def _spellings(title: str) -> set[str]:
     key = header_key(re.sub(r"(?<=\S)\s*[(（].*", "", title, flags=re.DOTALL))
     bilingual = re.fullmatch(r"([^a-z]+)([a-z]{3,})|([a-z]{3,})([^a-z]+)", key)
     halves = {half for half in bilingual.groups() if half} if bilingual else set()
-    return {key} | (halves if len(halves & PERSON_HEADERS) == 2 else set())
+    return {key} | (halves if halves <= PERSON_HEADERS.union(DEADLINE_HEADERS) else set())
 
 
 def read_sheets(path: Path) -> list[Sheet]:
@@ -102,7 +122,8 @@ def read_sheets(path: Path) -> list[Sheet]:
         data = path.read_bytes()
     except OSError as error:
         raise UserError(Message("intake-sheet-unreadable", file=path, cause=error)) from error
-    sheets = _read_xlsx(path, data) if data.startswith(b"PK\3\4") else _read_csv(path, data)
+    read = {b"PK\3\4": _read_xlsx, b"\xd0\xcf\x11\xe0": _read_xls}.get(data[:4], _read_text)
+    sheets = read(path, data)
     if not sheets:
         raise UserError(Message("intake-sheet-no-header", file=path))
     return sheets
@@ -114,6 +135,8 @@ def _find_header(rows: Sequence[Sequence[str]]) -> tuple[int, int]:
         len({key for title in row for key in _spellings(title[:100])} & PERSON_HEADERS)
         for row in rows[:HEADER_SEARCH_ROWS]
     ]
+    if len(rows) > 1 and len(rows[0]) > 1 and rows[1] and is_participant(rows[1][0]):
+        counts[0] += 1  # A Moodle worksheet, whose header may be in any language.
     return (max(counts), counts.index(max(counts))) if counts else (0, 0)
 
 
@@ -127,10 +150,12 @@ def csv_records(text: str, delimiter: str) -> Iterator[tuple[list[str], str]]:
         start = reader.line_num
 
 
-def _read_csv(path: Path, data: bytes) -> list[Sheet]:
+def _read_text(path: Path, data: bytes) -> list[Sheet]:
     text = decode_text(data)
-    if text is None or "\0" in text or text.lstrip().startswith("<"):
+    if text is None or "\0" in text:
         raise UserError(Message("intake-sheet-format", file=path))
+    if text.lstrip().startswith("<"):
+        return _read_markup(path, text)
     # Moodle's worksheet can hold a whole essay in one cell.
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     tables = {
@@ -139,7 +164,84 @@ def _read_csv(path: Path, data: bytes) -> list[Sheet]:
     headers = {delimiter: _find_header(rows) for delimiter, rows in tables.items()}
     delimiter = max(headers, key=lambda d: headers[d][0])
     count, header_row = headers[delimiter]
+    _check_quotes(path, text, delimiter)
     return [Sheet(path, tables[delimiter], header_row, None, delimiter)] if count else []
+
+
+def _check_quotes(path: Path, text: str, delimiter: str) -> None:
+    """An open quote swallows the rows below it, and their students with them."""
+    line = 1
+    for _, record in csv_records(text, delimiter):
+        lines = io.StringIO(record, newline="").readlines()
+        try:
+            list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True))
+        except csv.Error as error:
+            if len(lines) > 1 or "end of data" in str(error):
+                raise UserError(Message("intake-sheet-quote", file=path, line=line)) from None
+        line += len(lines)
+
+
+class _Tables(HTMLParser):
+    """Many a school's ".xls" is a web page, or Excel's XML of 2003."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.tables: list[list[list[str]]] = []
+        self._row: list[str] = []
+        self._cell: int | None = None
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        counts = {k: min(int(v), 1000) for k, v in attrs if v and v.isdecimal() and len(v) < 9}
+        if tag == "table":
+            self.tables.append([])
+        elif tag in ("tr", "row") and self.tables:
+            self._row, self._cell = [], None
+            self.tables[-1].append(self._row)
+        elif tag in ("td", "th", "cell"):
+            self._row += [""] * (counts.get("ss:index", 0) - 1 - len(self._row))
+            self._cell = len(self._row)
+            self._row += [""] * (counts.get("colspan") or 1 + counts.get("ss:mergeacross", 0))
+
+    def handle_endtag(self, tag: str) -> None:
+        if tag in ("td", "th", "cell", "tr", "table"):
+            self._cell = None
+
+    def handle_data(self, data: str) -> None:
+        if self._cell is not None:
+            self._row[self._cell] += data
+
+
+def _read_markup(path: Path, text: str) -> list[Sheet]:
+    parser = _Tables()
+    parser.feed(text)
+    if not any(parser.tables):
+        raise UserError(Message("intake-sheet-format", file=path))
+    return _read_only(path, parser.tables)
+
+
+def _read_xls(path: Path, data: bytes) -> list[Sheet]:
+    import xlrd
+
+    def shown(cell: "xlrd.sheet.Cell") -> str:
+        style = book.format_map.get(book.xf_list[cell.xf_index].format_key)
+        is_date = cell.ctype == xlrd.XL_CELL_DATE
+        value = xlrd.xldate_as_datetime(cell.value, book.datemode) if is_date else cell.value
+        return _shown(value, (style and style.format_str) or "General")
+
+    try:
+        book = xlrd.open_workbook(
+            file_contents=data, formatting_info=True, ragged_rows=True, logfile=io.StringIO()
+        )
+        visible = (tab for tab in book.sheets() if not tab.visibility)
+        tables = [[list(map(shown, row)) for row in tab.get_rows()] for tab in visible]
+    except Exception as error:  # A damaged workbook fails in any of xlrd's parsers.
+        raise UserError(Message("intake-sheet-format", file=path)) from error
+    return _read_only(path, tables)
+
+
+def _read_only(path: Path, tables: list[list[list[str]]]) -> list[Sheet]:
+    headers = ((rows, *_find_header(rows)) for rows in tables)
+    return [Sheet(path, rows, row, writable=False) for rows, count, row in headers if count]
 
 
 def open_workbook(path: Path, data: bytes, *, values_only: bool) -> "Workbook":
@@ -185,6 +287,10 @@ def _read_xlsx(path: Path, data: bytes) -> list[Sheet]:
 
 
 def _shown(value: object, number_format: str) -> str:
+    if isinstance(value, datetime):
+        # A cell that holds only a date reads as midnight, but means the whole day.
+        is_day = value.time() == time() and "h" not in number_format.lower()
+        return f"{value:%Y-%m-%d}" if is_day else f"{value:%Y-%m-%d %H:%M}"
     if isinstance(value, int | float) and abs(value) >= 1e15:
         # Excel keeps 15 digits, so the rest of such an id is already lost.
         return f"{value:E}"

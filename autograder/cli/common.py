@@ -5,6 +5,9 @@ from pathlib import Path
 
 import click
 
+from autograder.errors import UserError
+from autograder.files import write_atomic
+from autograder.messages import Message
 from autograder.messages import choose_language as choose_language
 
 LANGUAGE_KEY = "autograder.language"
@@ -35,6 +38,13 @@ def not_nan(context: click.Context, option: click.Parameter, value: float | None
     if value and math.isnan(value):
         raise click.BadParameter("nan is not a number.", context, option)
     return value
+
+
+def write_output(path: Path, content: bytes) -> None:
+    try:
+        write_atomic(path, content)
+    except OSError as error:
+        raise UserError(Message("export-unwritable", file=path, cause=error.strerror)) from error
 
 
 EXISTING = click.Path(exists=True, path_type=Path)

@@ -4,9 +4,8 @@ from pathlib import Path
 
 import click
 
-from autograder.cli.common import choose_language, language_option, not_nan
+from autograder.cli.common import choose_language, language_option, not_nan, write_output
 from autograder.errors import UserError
-from autograder.files import write_atomic
 from autograder.messages import Language, Message
 
 
@@ -76,14 +75,7 @@ def command(
         if pending := sum(bool(submission.pending) for submission in results.submissions):
             report.append(Message("export-feedback-pending", count=pending))
     for path, content in files.items():
-        _write(path, content)
+        write_output(path, content)
     gradebook = Message("export-gradebook", xlsx=folder / "grades.xlsx", csv=folder / "grades.csv")
     for message in report or [gradebook]:
         click.echo(message.text(choose_language(language, results.language)))
-
-
-def _write(path: Path, content: bytes) -> None:
-    try:
-        write_atomic(path, content)
-    except OSError as error:
-        raise UserError(Message("export-unwritable", file=path, cause=error.strerror)) from error

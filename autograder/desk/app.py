@@ -1,174 +1,176 @@
 """The review page's routes. Pages are rendered here; the script only swaps them in."""
 
-import mimetypes
+import re
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from flask import (
-    Blueprint,
-    Flask,
-    abort,
-    current_app,
-    redirect,
-    request,
-    send_from_directory,
-    url_for,
-)
+from flask import Blueprint, Flask, abort, current_app, g, redirect, request, send_from_directory
 from flask.typing import ResponseReturnValue
-from pydantic import BaseModel, ValidationError
 from werkzeug.exceptions import HTTPException
 
-from autograder.desk.classroom import Answer, Classroom, Question, Student
+from autograder.desk import actions
+from autograder.desk.classroom import Classroom, Student
 from autograder.desk.evidence import Evidence
 from autograder.desk.guard import REPORT_POLICY, guard
+from autograder.desk.seat import (
+    Seat,
+    address_of,
+    arguments,
+    language,
+    masked,
+    names_hidden,
+    say,
+    seat,
+    url,
+)
 from autograder.desk.state import Desk
 from autograder.errors import UserError
-from autograder.messages import Language, Message
+from autograder.messages import Message
 from autograder.render.environment import environment
-from autograder.render.wording import number
 from autograder.store import current_results
+from autograder.store.final import Decided, described
+from autograder.store.snapshot import Entry
+
+__all__ = ["Seat", "create_app", "mount"]
 
 HERE = Path(__file__).parent
-COMMENT_CHARS = 5000
 
 pages = Blueprint("desk", __name__)
+for action in (actions.mark, actions.adjust, actions.undo, actions.redo):
+    pages.post(f"/{action.__name__}")(action)
 
 
-class Marking(BaseModel):
-    check: str
-    at: str
-    seen: str
-    together: bool = False
-    points: float | None
-    """None removes the mark."""
-    comment: str = ""
+def mount(app: Flask, prefix: str, seat_for: Callable[..., Seat]) -> None:
+    """Adds the pages to a site. `seat_for` gets the prefix's variables, and may refuse."""
+    app.extensions["desk"] = seat_for
+    app.register_blueprint(pages, url_prefix=prefix)
 
 
-def create_app(desk: Desk, token: str) -> Flask:
-    # The Windows registry may call it plain text, which a browser refuses to run.
-    mimetypes.add_type("text/javascript", ".js")
-    app = Flask(__name__, static_url_path=f"/{token}/static")
-    app.extensions["desk"] = desk
+def create_app(desk: Desk, token: str, author: str = "") -> Flask:
+    """The pages alone, for `autograder review`."""
+    app = Flask(__name__, static_folder=None)
+    own = Seat(desk, author, shared=True)
+
+    @app.before_request
+    def sit_down() -> None:
+        g.seat = own  # A refusal is in the folder's language too.
+
     guard(app, token)
-    app.register_blueprint(pages, url_prefix=f"/{token}")
+    app.register_error_handler(HTTPException, fail)
+    mount(app, f"/{token}", lambda: own)
     return app
+
+
+@pages.url_value_preprocessor
+def _take_prefix(_: str | None, values: dict[str, Any] | None) -> None:
+    g.desk_prefix = {name: values.pop(name) for name in set(values) - {"file"}} if values else {}
+
+
+@pages.url_defaults
+def _give_prefix(_: str, values: dict[str, Any]) -> None:
+    values.update(g.get("desk_prefix", {}) | values)
+
+
+@pages.before_request
+def _take_seat() -> None:
+    g.seat = current_app.extensions["desk"](**g.desk_prefix)
 
 
 @pages.get("/")
 def home() -> str:
-    classroom, decisions = _desk().classroom(), _desk().marks.current()
-    questions = [classroom.question(info, decisions) for info in classroom.checks.values()]
-    language = classroom.header.language
-    students = [(s, s.entry.marked(decisions, language)) for s in classroom.students.values()]
-    if not _names_hidden():
+    desk = seat().desk
+    classroom = desk.classroom()
+    decided = Decided(desk.marks, classroom.header)
+    questions = [classroom.question(info, decided.decisions) for info in classroom.checks.values()]
+    students = [(s, decided.result(s.whole)[0]) for s in classroom.students.values()]
+    if not names_hidden():
         students.sort(key=lambda pair: pair[1].student)
-    unused = classroom.unused(decisions)
+    unused = classroom.unused(decided, desk.marks.moved())
     return _page("home", classroom, questions=questions, students=students, unused=unused)
 
 
 @pages.get("/question")
 def question() -> ResponseReturnValue:
-    classroom = _desk().classroom()
-    asked = _question(classroom, request.args.get("check", ""))
+    desk = seat().desk
+    classroom = desk.classroom()
+    asked = desk.question(classroom, request.args.get("check", "")) or abort(404)
     if "at" not in request.args:
-        return redirect(_address_of(asked.next_waiting() or asked.answers[0]))
+        return redirect(address_of(asked.next_waiting() or asked.answers[0]))
     answer = asked.find(request.args["at"]) or abort(404)
     return _page(
         "question",
         classroom,
         question=asked,
         answer=answer,
-        evidence=_evidence(answer.student),
+        comments=asked.comments(desk.marks.comments(asked.info.id)),
+        evidence=_evidence(classroom, answer.student, answer.student.entry),
         alone="alone" in request.args,
     )
 
 
 @pages.get("/student")
 def student() -> str:
-    classroom, decisions = _desk().classroom(), _desk().marks.current()
+    desk = seat().desk
+    classroom = desk.classroom()
+    decided = Decided(desk.marks, classroom.header)
     found = classroom.students.get(request.args.get("at", "")) or abort(404)
+    attempts = found.attempts.all
+    shown = next((a for a in attempts if a.id == request.args.get("attempt")), found.entry)
     return _page(
         "one_student",
         classroom,
         student=found,
-        result=found.entry.marked(decisions, classroom.header.language),
-        answers=[classroom.answer(found, check, decisions) for check in found.result.checks],
-        evidence=_evidence(found),
+        result=decided.result(found.whole)[0],
+        answers=[classroom.answer(found, c, decided.decisions) for c in found.result.checks],
+        attempts=[(a, a.marked(decided.decisions, language())) for a in attempts],
+        shown=shown,
+        described=lambda a: described(a.kind, a.value, a.basis, attempts).text(language()),
+        evidence=_evidence(classroom, found, shown),
     )
 
 
-@pages.post("/mark")
-def mark() -> ResponseReturnValue:
-    try:
-        marking = Marking.model_validate_json(request.get_data())
-    except ValidationError:
-        abort(400)
-    desk = _desk()
-    with desk.deciding:
-        classroom = desk.classroom()
-        asked = _question(classroom, marking.check)
-        answer = asked.find(marking.at) or abort(404)
-        if marking.seen != asked.seen(answer):
-            return {"problem": _say("desk-changed"), "go": _address_of(answer)}, 409
-        _validate(marking, answer)
-        chosen = asked.equal_to(answer) if marking.together else [answer]
-        desk.marks.record(a.decide(marking.points, marking.comment.strip()) for a in chosen)
-    desk.publisher.request()
-    if marking.points is None:
-        return {"said": _say("desk-removed"), "go": _address_of(answer)}
-    said = _say("desk-saved", points=number(marking.points), count=len(chosen))
-    if "alone" in request.args:
-        return {"said": said, "go": _url(".student", at=marking.at)}
-    if not answer.waiting:
-        return {"said": said, "go": _address_of(answer)}
-    asked = desk.question(classroom, asked.info)
-    following = asked.next_waiting(asked.find(marking.at))
-    return {"said": said, "go": _address_of(following) if following else _url(".home")}
+@pages.get("/status")
+def status() -> ResponseReturnValue:
+    """Whether the files that people read are still being written, or could not be."""
+    publisher = seat().desk.publisher
+    return {"busy": publisher.busy, "problem": publisher.problem}
 
 
-@pages.post("/undo")
-def undo() -> ResponseReturnValue:
-    desk = _desk()
-    with desk.deciding:
-        undone = desk.marks.undo()
-    if not undone:
-        return {"said": _say("desk-nothing-to-undo")}
-    desk.publisher.request()
-    reply: dict[str, object] = {"said": _say("desk-undone"), "go": _url(".home")}
-    students, last = {decision.student for decision in undone}, undone[0]
-    for found in desk.classroom().graded:
-        if found.result.student in students and last.check_id in found.checks:
-            # The form gets back what was undone, so that Enter does it again.
-            if last.points is not None:
-                reply["draft"] = {"points": last.points, "comment": last.comment}
-            reply["go"] = _url(".question", check=last.check_id, at=found.ref)
-            break
-    return reply
+@pages.get("/desk.js")
+def script() -> ResponseReturnValue:
+    # The Windows registry may call it plain text, which a browser refuses to run.
+    return send_from_directory(HERE / "static", "desk.js", mimetype="text/javascript")
 
 
-@pages.get("/files/index.html", defaults={"report": None})
-@pages.get("/files/students/<report>")
-def files(report: str | None) -> ResponseReturnValue:
-    root = _desk().layout.root.absolute()
-    with suppress(UserError):  # The publisher meets the same problem, and the page shows it.
-        current_results(root, wait_s=5)
-    response = send_from_directory(root, f"students/{report}" if report else "index.html")
-    response.headers["Content-Security-Policy"] = REPORT_POLICY
+@pages.get("/files/<path:file>")
+def files(file: str) -> ResponseReturnValue:
+    if not re.fullmatch(r"index\.html|grades\.(xlsx|csv)|students/[^/\\]+\.html", file):
+        abort(404)
+    root = seat().desk.layout.root.absolute()
+    if file.startswith("grades"):
+        current_results(root, wait_s=5)  # A gradebook that lacks a mark must not be handed out.
+    else:
+        with suppress(UserError):  # The publisher meets the same problem, and the page shows it.
+            current_results(root, wait_s=5)
+    response = send_from_directory(root, file, as_attachment=file.startswith("grades"))
+    if file.endswith(".html"):
+        response.headers["Content-Security-Policy"] = REPORT_POLICY
     return response
 
 
-@pages.app_errorhandler(UserError)
+@pages.errorhandler(UserError)
 def refuse(error: UserError) -> ResponseReturnValue:
-    return _problem(error.text(_language()), 422)
+    return _problem(error.text(language()), 422)
 
 
-@pages.app_errorhandler(HTTPException)
+@pages.errorhandler(HTTPException)
 def fail(error: HTTPException) -> ResponseReturnValue:
     status = error.code or 500
     kind = {403: "forbidden", 404: "absent"}.get(status, "other")
-    return _problem(_say("desk-http-error", kind=kind, status=str(status)), status)
+    return _problem(say("desk-http-error", kind=kind, status=str(status)), status)
 
 
 def _problem(text: str, status: int) -> ResponseReturnValue:
@@ -178,71 +180,27 @@ def _problem(text: str, status: int) -> ResponseReturnValue:
     return text, status, {"Content-Type": "text/plain; charset=utf-8"}
 
 
-def _validate(marking: Marking, answer: Answer) -> None:
-    if marking.points is None:
-        return
-    if not 0 <= marking.points <= answer.check.max_points:
-        raise UserError(Message("desk-bad-points", most=number(answer.check.max_points)))
-    if answer.needs_reason and not marking.comment.strip():
-        raise UserError(Message("desk-needs-reason"))
-    if len(marking.comment) > COMMENT_CHARS:
-        raise UserError(Message("desk-long-comment", most=str(COMMENT_CHARS)))
-
-
-def _question(classroom: Classroom, check_id: str) -> Question:
-    asked = _desk().question(classroom, classroom.checks.get(check_id) or abort(404))
-    return asked if asked.answers else abort(404)
-
-
-def _evidence(student: Student) -> Evidence:
-    return Evidence(_desk().transcript(student), _language(), partial(_masked, student))
+def _evidence(classroom: Classroom, student: Student, attempt: Entry) -> Evidence:
+    transcript = seat().desk.transcript(attempt)
+    return Evidence(transcript, language(), partial(masked, classroom, student))
 
 
 def _page(name: str, classroom: Classroom, **context: object) -> str:
-    template = environment(_language(), HERE / "templates").get_template(f"{name}.html")
+    template = environment(language(), HERE / "templates").get_template(f"{name}.html")
     return template.render(
         context,
         classroom=classroom,
-        problem=_desk().publisher.problem,
-        hidden=_names_hidden(),
-        masked=_masked,
-        url=_url,
-        address_of=_address_of,
-        here=partial(_url, request.endpoint, **_arguments("check", "at", "alone")),
-        script=url_for("static", filename="desk.js"),
+        seat=seat(),
+        hidden=names_hidden(),
+        masked=partial(masked, classroom),
+        findings=partial(_findings, classroom),
+        url=url,
+        address_of=address_of,
+        here=partial(url, request.endpoint, **arguments("check", "at", "alone", "attempt")),
     )
 
 
-def _url(endpoint: Any, **values: Any) -> str:
-    """Carries the choices of language and hidden names from page to page."""
-    return url_for(endpoint, **_arguments("lang", "names") | values)
-
-
-def _arguments(*names: str) -> dict[str, Any]:
-    return {name: request.args.get(name) for name in names}
-
-
-def _address_of(answer: Answer) -> str:
-    return _url(".question", check=answer.check.id, at=answer.student.ref)
-
-
-def _masked(student: Student, text: str) -> str:
-    return student.masked(text) if _names_hidden() else text
-
-
-def _names_hidden() -> bool:
-    return request.args.get("names") == "hidden"
-
-
-def _say(key: str, **arguments: object) -> str:
-    return Message(key, **arguments).text(_language())
-
-
-def _language() -> Language:
-    chosen: dict[str | None, Language] = {"en": "en", "zh": "zh"}
-    return chosen.get(request.args.get("lang"), _desk().language)
-
-
-def _desk() -> Desk:
-    desk: Desk = current_app.extensions["desk"]
-    return desk
+def _findings(classroom: Classroom, message: str) -> str:
+    """What a student is told, less the clauses that only say that their teacher will look."""
+    promise = Message("desk-promise-pattern").text(classroom.header.language)
+    return re.sub(promise, "", message).strip()

@@ -1,17 +1,27 @@
 """The class as a marker goes through it: one question at a time, equal answers together."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from autograder.results import CheckInfo, CheckResult, Mark, Status, SubmissionResult
+from propcache import cached_property
+
+from autograder.desk.masking import Names
+from autograder.results import (
+    AdjustmentKind,
+    CheckInfo,
+    CheckResult,
+    Mark,
+    Status,
+    SubmissionResult,
+)
+from autograder.store.final import Attempts, Decided, Own, attempts_of
 from autograder.store.layout import digest
-from autograder.store.marks import Decision, Decisions
+from autograder.store.marks import Adjustments, Decision, Decisions
 from autograder.store.snapshot import Entry, Snapshot
 
-COMMENTS_OFFERED = 12
+COMMENTS_WITHOUT_KEY = 6
 
 
 @dataclass(frozen=True)
@@ -20,8 +30,14 @@ class Student:
     """Stands for the id in addresses, which are on screen while names are hidden."""
     number: int
     """A place in an order that says nothing about who they are."""
-    entry: Entry
+    whole: Entry
+    attempts: Attempts
+    adjustments: Own
     checks: dict[str, CheckResult]
+
+    @property
+    def entry(self) -> Entry:
+        return self.attempts.chosen
 
     @property
     def result(self) -> SubmissionResult:
@@ -34,15 +50,10 @@ class Student:
             return experiment.knob, experiment.results
         return [check.answer for check in self.result.checks if not check.manual]
 
-    def masked(self, text: str) -> str:
-        """Without the name and id that students put in their own notebooks."""
-        name, student = self.result.name, self.result.student
-        # Short pieces of an id, such as `01` or `hw`, are also ordinary figures and words.
-        pieces = re.findall(r"\d{5,}|[\u3400-\u9fff]{2,}", student)
-        words = {name, *name.split(), *pieces, student if len(student) > 3 else ""}
-        for word in sorted((word for word in words if len(word) > 1), key=len, reverse=True):
-            text = re.sub(rf"(?i)(?<![a-z\d]){re.escape(word)}(?![a-z\d])", "███", text)
-        return text
+    def seen(self, kind: AdjustmentKind) -> str:
+        """Changes with anything that an adjustment of this kind rests on or replaces."""
+        ids = (attempt.id for attempt in self.attempts.all)
+        return digest(repr(self.adjustments.get(kind)), repr(self.result.max_score), *ids)
 
 
 class Answer(NamedTuple):
@@ -53,6 +64,8 @@ class Answer(NamedTuple):
 
     @property
     def waiting(self) -> bool:
+        if "excuse" in self.student.adjustments:
+            return False
         return self.mark.stale if self.mark else self.check.status == Status.REVIEW
 
     @property
@@ -70,6 +83,9 @@ class Answer(NamedTuple):
 
 class Question:
     """Everybody's answer to one check."""
+
+    keys = "qwertyasd"
+    """For comments."""
 
     def __init__(self, info: CheckInfo, answers: list[Answer]) -> None:
         self.info = info
@@ -104,12 +120,18 @@ class Question:
         equals = (a.student.ref + a.basis for a in self.equal_to(answer))
         return digest(repr(answer.mark), repr(answer.check.max_points), *equals)
 
-    def comments(self) -> list[Mark]:
-        """The comments most used, each with points that it went with, in a steady order."""
-        marks = [a.mark for a in self.answers if a.mark and a.mark.comment]
-        uses = Counter(mark.comment for mark in marks)
-        offered = dict(uses.most_common(COMMENTS_OFFERED))
-        return list({mark.comment: mark for mark in marks if mark.comment in offered}.values())
+    def comments(self, first_uses: list[Decision]) -> list[Mark]:
+        """Those with keys come in the order of first use, so a key never changes its meaning."""
+        offered: dict[str, Mark] = {}
+        for use in first_uses:
+            # Two comments put together by their keys are no new one.
+            if not all(line in offered for line in use.comment.splitlines()):
+                points = use.out_of(self.info.max_points)
+                offered[use.comment] = Mark(points=points, comment=use.comment)
+        uses = Counter(answer.mark.comment for answer in self.answers if answer.mark)
+        marks = list(offered.values())
+        rest = sorted(marks[len(self.keys) :], key=lambda mark: -uses[mark.comment])
+        return marks[: len(self.keys)] + rest[:COMMENTS_WITHOUT_KEY]
 
 
 def _urgency(check: CheckResult) -> int:
@@ -127,15 +149,23 @@ def _likeness(answer: Answer) -> Hashable:
 
 
 class Classroom:
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: Snapshot, adjustments: Adjustments) -> None:
+        self.snapshot = snapshot
+        self.adjustments = adjustments
         self.header = snapshot.header
         self.checks = {info.id: info for info in snapshot.header.checks}
         refs = {digest(entry.result.student)[:12]: entry for entry in snapshot.entries}
-        self.students = {
-            ref: Student(ref, number, entry, {check.id: check for check in entry.result.checks})
-            for number, (ref, entry) in enumerate(sorted(refs.items()), 1)
-        }
+        self.students: dict[str, Student] = {}
+        for number, (ref, entry) in enumerate(sorted(refs.items()), 1):
+            own = adjustments.get(entry.result.student, {})
+            attempts = attempts_of(entry, own, self.header)
+            checks = {check.id: check for check in attempts.chosen.result.checks}
+            self.students[ref] = Student(ref, number, entry, attempts, own, checks)
         self.graded = [s for s in self.students.values() if s.result.status == "graded"]
+
+    @cached_property
+    def names(self) -> Names:
+        return Names(entry.result for entry in self.snapshot.entries)
 
     def answer(self, student: Student, check: CheckResult, decisions: Decisions) -> Answer:
         decision = decisions.get((student.result.student, check.id))
@@ -145,7 +175,9 @@ class Classroom:
         answered = (student for student in self.graded if info.id in student.checks)
         return Question(info, [self.answer(s, s.checks[info.id], decisions) for s in answered])
 
-    def unused(self, decisions: Decisions) -> int:
-        """How many marks are kept for a student or a check that this grading does not have."""
-        checks = {student.result.student: student.checks for student in self.graded}
-        return sum(check not in checks.get(student, ()) for student, check in decisions)
+    def unused(self, decided: Decided, moved: set[tuple[str, str]]) -> int:
+        """How many decisions are kept for a student or a check that this grading does not have."""
+        checks = {student.result.student: student.checks for student in self.students.values()}
+        kept = {key for key in decided.decisions if key[1] not in checks.get(key[0], ())}
+        kept |= {(s, k) for s, own in decided.adjustments.items() if s not in checks for k in own}
+        return len(kept - moved)

@@ -25,6 +25,7 @@ class Publisher:
         # -P: the working directory may hold students' Python files.
         self._command = [sys.executable, "-P", "-m", __name__, str(path.absolute()), language]
         self._wanted = threading.Event()
+        self._writing = False
         self._stopping = threading.Event()
         self._child: subprocess.Popen[bytes] | None = None
         self._thread = threading.Thread(target=self._work, daemon=True)
@@ -33,6 +34,10 @@ class Publisher:
         """Begins by catching up, in case the last session was killed."""
         self._wanted.set()
         self._thread.start()
+
+    @property
+    def busy(self) -> bool:
+        return self._wanted.is_set() or self._writing
 
     def request(self) -> None:
         self._wanted.set()
@@ -47,6 +52,7 @@ class Publisher:
 
     def _work(self) -> None:
         while self._wanted.wait() and not self._stopping.wait(GATHER_S):
+            self._writing = True
             self._wanted.clear()
             self._child = subprocess.Popen(
                 self._command,
@@ -60,6 +66,7 @@ class Publisher:
             if self._child.returncode:
                 self._stopping.wait(RETRY_S)
                 self._wanted.set()
+            self._writing = False
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ HOST = "127.0.0.1"
 
 
 @contextmanager
-def serving(desk: Desk, port: int = 0) -> Iterator[str]:
+def serving(desk: Desk, port: int = 0, author: str = "") -> Iterator[str]:
     """Gives the page's address. On the way out, brings the folder's files up to date."""
     token = secrets.token_urlsafe(24)
     logging.getLogger("werkzeug").setLevel(logging.ERROR)  # Its request log would hold the token.
@@ -28,7 +28,9 @@ def serving(desk: Desk, port: int = 0) -> Iterator[str]:
     except OSError:
         raise UserError(Message("desk-port-taken", port=str(port))) from None
     with listener:
-        server = make_server(HOST, port, create_app(desk, token), True, fd=listener.fileno())
+        server = make_server(
+            HOST, port, create_app(desk, token, author), True, fd=listener.fileno()
+        )
     threading.Thread(target=server.serve_forever, args=[0.1], daemon=True).start()
     desk.publisher.start()
     try:

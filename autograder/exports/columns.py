@@ -1,6 +1,7 @@
 """Which column of a teacher's sheet takes the grades, and what they are out of there."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -54,8 +55,10 @@ class Column:
 
 
 def read_number(text: str) -> float | None:
+    """With a decimal point or comma, also as a Chinese input method types them."""
+    text = unicodedata.normalize("NFKC", text).strip().replace("。", ".")
     plain = re.sub(r"[.,](?=\d{3}[.,])", "", text).replace(",", ".")
-    return float(plain) if re.fullmatch(r"\d+(\.\d+)?", plain) else None
+    return float(plain) if re.fullmatch(r"\d+\.?\d*|\.\d+", plain) else None
 
 
 def choose_columns(

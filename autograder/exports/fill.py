@@ -12,13 +12,12 @@ from autograder.exports.rewrite import rewrite
 from autograder.intake.layouts import Label
 from autograder.intake.matching import match_label, match_name
 from autograder.messages import Message
-from autograder.results import ClassResults, Flag, SubmissionResult
+from autograder.results import WRONG_FILE, ClassResults, SubmissionResult
 from autograder.roster import Person, Roster, read_people
 from autograder.sheets import read_sheets
 
 _EMPTY = ("", "-", "—", "Needs Grading")
 _NAMED_STUDENTS = 20
-_WRONG_FILE = frozenset((Flag.UNTOUCHED_STARTER, Flag.OTHER_ASSIGNMENT))
 
 
 @dataclass(frozen=True)
@@ -44,7 +43,7 @@ def fill_sheet(path: Path, results: ClassResults, choices: Choices) -> Filled:
         raise UserError(Message("export-unmatched", count=len(results.unmatched)))
     columns = choose_columns(read_sheets(path), results, choices.column)
     column_of = {person: column for column in columns for person in read_people(column.sheet)}
-    owners, strays = _match(Roster(column_of), results.submissions)
+    owners, strays = match_rows(Roster(column_of), results.submissions)
     if not owners:
         example = [submission.student for submission in results.submissions[:3]]
         raise UserError(Message("export-no-students", file=path, students=example))
@@ -60,7 +59,7 @@ def fill_sheet(path: Path, results: ClassResults, choices: Choices) -> Filled:
         if reason := _why_unknown(submission, choices):
             left[reason].append(person)
             continue
-        if _WRONG_FILE.intersection(submission.flags):
+        if WRONG_FILE.intersection(submission.flags):
             left["wrong-file"].append(person)
         scale = out_of[column] / submission.max_score if submission.max_score else 0
         grade = round((submission.final_score or 0) * scale, 2)
@@ -87,7 +86,7 @@ def fill_sheet(path: Path, results: ClassResults, choices: Choices) -> Filled:
     return Filled(content, (*report, *warnings))
 
 
-def _match(
+def match_rows(
     roster: Roster, submissions: Sequence[SubmissionResult]
 ) -> tuple[dict[Person, SubmissionResult], dict[str, list[object]]]:
     claims: defaultdict[Person, list[SubmissionResult]] = defaultdict(list)
@@ -122,6 +121,8 @@ def _maximum(column: Column, results: ClassResults) -> float:
 
 
 def _why_unknown(submission: SubmissionResult, choices: Choices) -> str | None:
+    if submission.excused:
+        return "excused"
     if submission.status == "not_submitted":
         return None if choices.zero_missing else "not-submitted"
     if submission.score is None:

@@ -19,6 +19,8 @@ Grades = Mapping[Column, Mapping[int, float]]
 def rewrite(path: Path, grades: Grades) -> tuple[bytes, list[Message]]:
     """The new file, and what the teacher should know before uploading it."""
     first = next(iter(grades))
+    if not first.sheet.writable:
+        raise UserError(Message("export-old-format", file=path))
     if first.sheet.tab is None:
         return _rewrite_csv(path.read_bytes(), first, grades[first]), []
     return _rewrite_xlsx(path, grades)

@@ -1,8 +1,10 @@
 """From a student's files to a trial: which notebook, with which files and which history."""
 
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from autograder.errors import UserError
 from autograder.files import decode_text
@@ -17,22 +19,80 @@ from autograder.rubric.assignment import Assignment, file_at
 from autograder.runs import File, Runner
 
 
-def choose(candidates: Sequence[Candidate], assignment: Assignment) -> tuple[Candidate, Notebook]:
-    """Of the notebooks that define most of the rubric's names, the one with most own work."""
-    read, errors = [], []
-    for candidate in candidates:
+class Reading(NamedTuple):
+    candidate: Candidate
+    notebook: Notebook | UserError
+    likely: bool
+    """It may well be the work for this assignment: it has its names, or it cannot be read."""
+
+
+def readings(candidates: Sequence[Candidate], assignment: Assignment) -> list[Reading]:
+    """The notebooks of one attempt, fullest first, without those that another runs as its part."""
+    read: dict[int, Notebook] = {}
+    unread = []
+    for index, candidate in enumerate(candidates):
         try:
-            read.append((candidate, read_notebook(candidate.path.read_bytes())))
+            read[index] = read_notebook(candidate.path.read_bytes())
         except UserError as error:
-            errors.append(error)
-    if len(read) == 1 and not errors:
-        return read[0]
-    fits = [fit(notebook, assignment) for _, notebook in read]
-    best = max((share for share, written in fits if written), default=0)
-    if errors and best < 0.25:  # The work is in the file that cannot be read.
-        raise errors[0]
-    ranks = [(share >= 0.8 * best, written) for share, written in fits]
-    return read[ranks.index(max(ranks))]
+            unread.append(Reading(candidate, error, candidate.path.stat().st_size > 0))
+    if len(candidates) == 1:
+        return unread or [Reading(candidates[0], read[0], True)]
+    parts = {i: _parts(read, candidates, i) for i in read}
+    alone = {i: fit(notebook, assignment) for i, notebook in read.items()}
+    fits = alone | {
+        i: fit(Notebook(sum((read[part].cells for part in own), read[i].cells)), assignment)
+        for i, own in parts.items()
+        if own
+    }
+    # A notebook that has all the work itself stays, even if another runs it to try it out.
+    dropped = {p for i in read for p in parts[i] if not alone[i][0] < alone[p][0] == fits[i][0]}
+    whole = [i for i in read if i not in dropped] or list(read)
+    best = max((share for share, written in fits.values() if written), default=0)
+    whole.sort(key=lambda i: (fits[i][0] >= 0.8 * best, fits[i][1]), reverse=True)
+    found = [Reading(candidates[i], read[i], fits[i][0] >= 0.25 and fits[i][1] > 0) for i in whole]
+    # With no likely notebook, the work is in the file that cannot be read.
+    return found + unread if best >= 0.25 else unread + found
+
+
+def _parts(read: Mapping[int, Notebook], candidates: Sequence[Candidate], index: int) -> list[int]:
+    """The other notebooks that this one runs, or imports through a library for that."""
+    code = _code(read[index])
+    imports = re.search(r"import_ipynb|ipynb\.fs|nbimporter|importnb", code)
+    lines = "\n".join(
+        re.findall(rf"(?m)^\s*(?:%run{'|import|from' if imports else ''})\s(.*)", code)
+    )
+    files = candidates[index].files
+    paths = {path for name, path in files.items() if _is_notebook_in(name, lines)}
+    return [other for other in read if candidates[other].path in paths]
+
+
+def _code(notebook: Notebook) -> str:
+    return "\n".join(cell.source for cell in notebook.code)
+
+
+def _is_notebook_in(name: str, code: str) -> bool:
+    stem = re.escape(PurePosixPath(name).stem)
+    return name.endswith(".ipynb") and bool(re.search(rf"(?<![\w-]){stem}(?![\w-])", code))
+
+
+def _used_files(candidate: Candidate, notebook: Notebook) -> dict[str, Path]:
+    """Without the notebooks that it has no way to run."""
+    files = {name: path for name, path in candidate.files.items() if not name.endswith(".ipynb")}
+    codes = [_code(notebook)]
+    for code in codes:
+        for name, path in candidate.files.items():
+            if name not in files and _is_notebook_in(name, code):
+                files[name] = path
+                with suppress(UserError):
+                    codes.append(_code(read_notebook(path.read_bytes())))
+    return files
+
+
+def choose(candidates: Sequence[Candidate], assignment: Assignment) -> tuple[Candidate, Notebook]:
+    candidate, notebook, _ = readings(candidates, assignment)[0]
+    if isinstance(notebook, UserError):
+        raise notebook
+    return candidate, notebook
 
 
 def trial_for(
@@ -44,7 +104,7 @@ def trial_for(
     workspace: Path,
     earlier: Sequence[Notebook] = (),
 ) -> Trial:
-    own, copies = _sort_files(candidate.files, assignment)
+    own, copies = _sort_files(_used_files(candidate, notebook), assignment)
     for path in candidate.earlier if assignment.rubric.experiment else ():
         with suppress(UserError):
             earlier = [*earlier, read_notebook(path.read_bytes())]
@@ -68,7 +128,7 @@ def _sort_files(
     given = {file.name: file for file in assignment.files}
     own, copies = [], []
     for name, path in sorted(files.items()):
-        if name.endswith(".py"):
+        if name.endswith((".py", ".ipynb")):
             own.append(file_at(name, path, is_data=False))
         elif name not in given:
             original = next((f for f in given.values() if _is_copy(name, path, f)), None)

@@ -17,6 +17,7 @@ MAX_NOTEBOOKS = 200
 MAX_HELPER_FILES = 500
 MAX_HELPER_MB = 100
 
+_FLAT_KINDS = (Kind.FILE, Kind.ARCHIVE, Kind.NOTEBOOK)
 _NO_HELPER = re.compile(r'\.(pdf|docx?|pptx?|mp4|exe)$|[\\:*?"<>|]|[^/]{81}|.{200}', re.IGNORECASE)
 # History only: configuration, hooks and alternates could point outside the hand-in.
 _GIT_HISTORY = re.compile(
@@ -53,7 +54,7 @@ def read_attempt(unpacker: Unpacker, pieces: Sequence[Piece]) -> Contents:
     if refusals:
         return Contents(problem=refusals[0])
     if found:
-        names = [file.node.name for file in found if file.node.kind is not Kind.ZIP]
+        names = [file.node.name for file in found if file.node.kind is not Kind.ARCHIVE]
         return Contents(
             problem=Message("intake-no-notebook", files=names[:5] or found[0].node.name)
         )
@@ -70,7 +71,7 @@ class _Files:
         # By folder. None stands for the files that a platform laid flat for this student.
         self._below: defaultdict[Node | None, dict[str, Node]] = defaultdict(dict)
         for piece in pieces:
-            if piece.label and piece.label.file and piece.node.kind in (Kind.FILE, Kind.ZIP):
+            if piece.label and piece.label.file and piece.node.kind in _FLAT_KINDS:
                 self._below[None][piece.label.file] = piece.node
                 if piece.label.platform == "Canvas":
                     # Canvas renames a second upload of helper.py to helper-1.py.
@@ -80,7 +81,7 @@ class _Files:
             if file.node.name == ".git":
                 if file.node.kind is Kind.FOLDER:
                     self._git[file.trail[-2]] = file.node
-            elif not file.is_work:
+            else:
                 for folder in _folders(file):
                     self._below[folder][_relative(file.node, folder)] = file.node
 
@@ -95,22 +96,27 @@ class _Files:
             self._helpers[folder] = self._unpack_helpers(self._below[folder])
         top = next((folder for folder in folders if folder in self._git), None)
         repository = Repository(self._repository(top), _relative(node, top)) if top else None
-        return Candidate(node.where, path, self._helpers[folder], repository)
+        # The other notebooks are among a notebook's files, since it may `%run` them.
+        files = {name: file for name, file in self._helpers[folder].items() if file != path}
+        return Candidate(node.where, path, files, repository)
 
     def _unpack_helpers(self, nodes: dict[str, Node]) -> dict[str, Path]:
         helpers: dict[str, Path] = {}
         left_out = []
         room = MAX_HELPER_MB << 20
         folders = {name[: slash.start()] for name in nodes for slash in re.finditer("/", name)}
-        # Code first, then the nearest and smallest, so that a data set cannot crowd them out.
-        for name in sorted(
-            nodes, key=lambda n: (not n.endswith(".py"), n.count("/"), nodes[n].size)
-        ):
+
+        def place(name: str) -> tuple[bool, bool, int, int]:
+            """Code, then the nearest and smallest, so that a data set cannot crowd them out."""
+            is_notebook = nodes[name].kind is Kind.NOTEBOOK
+            return not name.endswith(".py"), is_notebook, name.count("/"), nodes[name].size
+
+        for name in sorted(nodes, key=place):
             node = nodes[name]
             if _NO_HELPER.search(name) or name in folders or not name.strip(". "):
                 continue
             if len(helpers) >= MAX_HELPER_FILES or node.size > room:
-                left_out.append(node.where)
+                left_out += [node.where] if node.kind is not Kind.NOTEBOOK else []
                 continue
             try:
                 helpers[name] = self._unpacker.on_disk(node)
@@ -148,7 +154,7 @@ def _folders(file: Found) -> list[Node]:
     folders = []
     for folder in reversed(file.trail[:-1]):
         folders.append(folder)
-        if folder.kind is Kind.ZIP:
+        if folder.kind is Kind.ARCHIVE:
             break
     return folders
 

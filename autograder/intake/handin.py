@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
 
 from autograder.messages import Message
@@ -34,7 +35,7 @@ class Candidate:
 
 @dataclass(frozen=True)
 class HandIn:
-    """One student's chosen attempt. With no candidates and no problem, it was not submitted."""
+    """One student's last attempt. With no candidates and no problem, it was not submitted."""
 
     student: str
     name: str = ""
@@ -46,6 +47,10 @@ class HandIn:
     """Why there is nothing to grade. Never set together with candidates."""
     notes: tuple[Message, ...] = ()
     """For the teacher alone: they may name other students."""
+    others: tuple["HandIn", ...] = ()
+    """The student's other attempts that hold a notebook, latest first."""
+    deadline: datetime | None = None
+    """Their own, from the roster."""
 
 
 @dataclass(frozen=True)

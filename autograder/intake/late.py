@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 import warnings
+from collections import Counter
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 
@@ -11,7 +12,8 @@ from dateutil import parser
 
 from autograder.errors import UserError
 from autograder.messages import Message
-from autograder.results import Origin
+from autograder.results import ClassResults, Note, Origin, SubmissionResult
+from autograder.roster import Person, Roster
 
 _DAY = timedelta(days=1)
 _SPELLINGS = (
@@ -72,6 +74,38 @@ def days_late(origin: Origin, deadline: datetime | None) -> int:
 
 def penalty_percent(origin: Origin, deadline: datetime | None, percent_per_day: float) -> float:
     return min(100.0, days_late(origin, deadline) * percent_per_day)
+
+
+def is_extension(own: datetime | None, usual: datetime | None) -> bool:
+    return own is not None and (usual is None or own.astimezone() > usual.astimezone())
+
+
+def with_deadline(
+    result: SubmissionResult, own: datetime | None, header: ClassResults
+) -> SubmissionResult:
+    """The result under the student's own deadline, or else the class's."""
+    origin, deadline, notes = result.origin, own or header.deadline, result.notes
+    if origin.late and not origin.submitted_at and is_extension(own, header.deadline):
+        # The platform's mark is about the class's deadline, and says nothing of a later one.
+        origin = origin.model_copy(update={"late": False})
+        text = Message("intake-extension-undated").text(header.language)
+        notes += (Note(message=text, audience="teacher"),)
+    late = days_late(origin, deadline) > 0
+    percent = penalty_percent(origin, deadline, header.late_percent_per_day)
+    if late and not header.late_percent_per_day:
+        percent = result.late_penalty_percent  # A folder of format 1 did not keep the rate.
+    update = {"origin": origin.model_copy(update={"late": late}), "deadline": deadline}
+    return result.model_copy(update={**update, "late_penalty_percent": percent, "notes": notes})
+
+
+def own_deadline(person: Person) -> datetime | None:
+    return parse_time(person.deadline) if person.deadline else None
+
+
+def usual_deadline(roster: Roster | None) -> datetime | None:
+    """The commonest in a roster that gives everybody one."""
+    counts = Counter(person.deadline for person in roster.people) if roster else Counter([""])
+    return None if "" in counts else parse_time(counts.most_common(1)[0][0])
 
 
 def late_warnings(

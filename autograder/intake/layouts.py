@@ -16,9 +16,10 @@ from autograder.errors import UserError
 from autograder.files import decode_text
 from autograder.intake.late import parse_time
 from autograder.messages import Message
+from autograder.sheets import PARTICIPANT
 
 _WHO_GROUPS = {"id", "name", "platform_id"}
-_GROUPS = _WHO_GROUPS | {"prefix", "time", "attempt", "late", "file"}
+_GROUPS = _WHO_GROUPS | {"prefix", "time", "attempt", "upload", "late", "file"}
 _COPY = re.compile(r"(?:\s*[(（](\d{1,3})[)）]|[-_ ]v(\d{1,3}))(?=(\.[a-z7]\w*)*$)", re.IGNORECASE)
 
 
@@ -54,6 +55,8 @@ class Label:
     time: datetime | None = None
     time_text: str = ""
     attempt: int = 0
+    upload: int = 0
+    """The platform's number for this one file. It tells which of two downloads is the newer."""
     late: bool = False
 
     @property
@@ -103,12 +106,13 @@ def match_layout(name: str, layouts: Sequence[Layout]) -> tuple[Layout, Label] |
         if not any(groups.get(key) for key in _WHO_GROUPS):
             continue
         time, attempt = groups.pop("time", ""), groups.pop("attempt", "")
-        late = bool(groups.pop("late", ""))
+        late, upload = bool(groups.pop("late", "")), groups.pop("upload", "")
         return layout, Label(
             layout.platform,
             time=parse_time(time, layout.time_format) if time else None,
             time_text=time,
             attempt=int(attempt) if attempt.isdecimal() else 0,
+            upload=int(upload) if upload.isdecimal() else 0,
             late=late,
             **groups,
         )
@@ -128,9 +132,25 @@ def label_folder(names: Sequence[str], works: int, layouts: Sequence[Layout]) ->
         if layout.loose and (2 * count < works or works > people[layout] ** 2)
     }
     labels = [match[1] if match and match[0] not in by_chance else None for match in matches]
+    labels = _without_placeholders(labels)
     prefixes = [label.prefix.split("_") for label in labels if label and label.prefix]
     shared = len(list(takewhile(lambda words: len(set(words)) == 1, zip(*prefixes, strict=False))))
     return [_without_prefix(label, shared) if label and label.prefix else label for label in labels]
+
+
+def _without_placeholders(labels: list[Label | None]) -> list[Label | None]:
+    """With blind marking, Moodle puts its word for a participant where the name would be."""
+    moodle = {label.who: label.name for label in labels if label and label.platform == "Moodle"}
+    is_shared = len(moodle) > 3 and len(set(moodle.values())) == 1
+    return [
+        replace(label, name="")
+        if label
+        and label.who in moodle
+        and label.platform_id
+        and (is_shared or PARTICIPANT.fullmatch(label.name))
+        else label
+        for label in labels
+    ]
 
 
 def _without_prefix(label: Label, shared_words: int) -> Label:

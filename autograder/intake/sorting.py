@@ -1,13 +1,20 @@
 """Splitting a download into the files and folders that each come from one student."""
 
 import re
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
 from autograder.intake import gradescope
 from autograder.intake.layouts import Label, Layout, label_folder, match_layout
-from autograder.intake.matching import Match, match_label, match_name, stem, student_numbers
+from autograder.intake.matching import (
+    Match,
+    common_words,
+    match_label,
+    match_name,
+    stem,
+    student_numbers,
+)
 from autograder.intake.tree import MAX_NESTING, Found, Kind, Node, Refused, Unpacker, walk
 from autograder.roster import Roster
 
@@ -36,7 +43,7 @@ class Sorter:
             return list(self._split(self.unpacker.children(source), 0))
         named = Node(source.name, source.name, source.mode, source.size, source.path)
         piece = self._identify(named, label_folder([named.name], 1, self.layouts)[0])
-        if source.kind is not Kind.ZIP or self._is_one_student(piece):
+        if source.kind is not Kind.ARCHIVE or self._is_one_student(piece):
             return [piece]
         return list(self._split(self.unpacker.children(source), 0))
 
@@ -48,34 +55,38 @@ class Sorter:
         submitters = gradescope.read_submitters(metadata) if metadata else {}
         has_loose_notebooks = any(node.kind is Kind.NOTEBOOK for node in works)
         stems = {stem(node.name) for node in works}
-        folders = {node.name for node in works if node.kind is Kind.FOLDER}
+        common = common_words([node.name for node in works])
         for node, label in zip(nodes, labels, strict=True):
             if team := submitters.get(node.name):
                 names = tuple(member.name for member in team) if len(team) > 1 else ()
                 yield from (self._identify(node, member, names) for member in team)
                 continue
-            piece = self._identify(node, label)
+            piece = self._identify(node, label, common=common)
             known = bool(label or piece.match.people)
             if node.kind is Kind.FILE:
                 if known or (_DOCUMENT.fullmatch(node.name) and stem(node.name) not in stems):
                     yield piece
             elif not node.is_container:
-                # The teacher may have unpacked a .rar where it lay.
-                if node.kind is not Kind.OTHER_ARCHIVE or stem(node.name) not in folders:
-                    yield self._identify_by_content(piece)
+                yield self._identify_by_content(piece)
             elif inside := self._class_inside(piece, nesting, alone=len(works) == 1):
-                yield from self._split(inside, nesting + (node.kind is Kind.ZIP))
+                yield from self._split(inside, nesting + (node.kind is Kind.ARCHIVE))
             elif known or not (has_loose_notebooks and self._is_material(node)):
                 yield self._identify_by_content(piece)
 
-    def _identify(self, node: Node, label: Label | None, team: tuple[str, ...] = ()) -> Piece:
+    def _identify(
+        self,
+        node: Node,
+        label: Label | None,
+        team: tuple[str, ...] = (),
+        common: Collection[str] = (),
+    ) -> Piece:
         if self.roster is None:
             return Piece(node, label, team=team)
         match = match_label(self.roster, label) if label else Match()
         if match.people or team:
             return Piece(node, label, match, team)
         if label is None:
-            return Piece(node, match=match_name(self.roster, node.name))
+            return Piece(node, match=match_name(self.roster, node.name, common))
         ids_and_file = f"{label.prefix} {label.id} {label.file}"
         match = match_name(self.roster, f"{label.name} {ids_and_file}")
         # An account's name must be a person's whole name, not merely contain one.
@@ -120,7 +131,7 @@ class Sorter:
         node = piece.node
         if self._is_one_student(piece) if alone else (piece.label or piece.match.people):
             return []
-        if node.kind is Kind.ZIP and nesting >= MAX_NESTING:
+        if node.kind is Kind.ARCHIVE and nesting >= MAX_NESTING:
             return []
         with self.unpacker.for_student() as unpacker:
             if not self._holds_class(_works(unpacker, node), alone=alone):

@@ -1,16 +1,20 @@
 """Gathering pieces under one unique id for each student."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 
-from autograder.intake.attempts import hand_in
+from autograder.intake.attempts import as_one, hand_in
 from autograder.intake.handin import HandIn, Intake
+from autograder.intake.late import own_deadline
+from autograder.intake.layouts import split_copy_number
 from autograder.intake.matching import stem, student_numbers
 from autograder.intake.sorting import Piece
 from autograder.intake.tree import Kind, Unpacker
 from autograder.messages import Message
-from autograder.roster import Person, Roster
+from autograder.roster import Person, Roster, name_keys
+
+_MOST_TWINS = 4
 
 
 def without_roster(unpacker: Unpacker, pieces: Sequence[Piece]) -> Intake:
@@ -24,8 +28,20 @@ def without_roster(unpacker: Unpacker, pieces: Sequence[Piece]) -> Intake:
         student = next((c for c in ids if uses[c.casefold()] == 1), f"{ids[0]}#{number}")
         label = group[0].label
         handins[student] = hand_in(unpacker, student, label.name if label else "", group)
+    _point_out_twins(handins)
     unmatched = tuple(Message("intake-script", file=piece.node.where) for piece in scripts)
     return Intake(tuple(handins[student] for student in sorted(handins)), unmatched)
+
+
+def _point_out_twins(handins: dict[str, HandIn]) -> None:
+    """Without a roster each file is a student, though two may well be one student's."""
+    alike: defaultdict[str, list[str]] = defaultdict(list)
+    for student in handins:
+        alike[" ".join(student_numbers(student)) or split_copy_number(student)[0]].append(student)
+    for students in (found for found in alike.values() if 1 < len(found) <= _MOST_TWINS):
+        for student in students:
+            note = Message("intake-twins", others=[other for other in students if other != student])
+            handins[student] = replace(handins[student], notes=(*handins[student].notes, note))
 
 
 def _is_stray_script(piece: Piece) -> bool:
@@ -37,6 +53,12 @@ def _by_account(pieces: Sequence[Piece]) -> list[list[Piece]]:
     groups: defaultdict[Hashable, list[Piece]] = defaultdict(list)
     for piece in pieces:
         groups[piece.label.who if piece.label else piece.node].append(piece)
+    folders = {piece.node.where: piece.node for piece in pieces if piece.node.kind is Kind.FOLDER}
+    for piece in pieces:
+        # An archive beside a folder of its name was unpacked there, or is a later version of it.
+        is_archive = piece.node.kind in (Kind.ARCHIVE, Kind.OTHER_ARCHIVE) and not piece.label
+        if is_archive and (folder := folders.get(stem(piece.node.where))) in groups:
+            groups[folder] += groups.pop(piece.node)
     return list(groups.values())
 
 
@@ -82,3 +104,34 @@ def with_roster(unpacker: Unpacker, pieces: Sequence[Piece], roster: Roster) -> 
         handin = hand_in(unpacker, person.id, person.name, own) if own else empty
         handins.append(replace(handin, notes=(*handin.notes, *doubts[person][:5])))
     return Intake(tuple(handins), tuple(unmatched))
+
+
+def joined(intakes: Mapping[str, Intake], roster: Roster | None) -> Intake:
+    """One class from several downloads, oldest first. The same id in two is one student."""
+    students: dict[str, list[HandIn]] = {}
+    for source, intake in intakes.items():
+        for handin in intake.handins:
+            known = students.get(handin.student.casefold(), [])
+            names = [name_keys(attempt.name) for attempt in known if attempt.name]
+            if handin.name and names and not names[0] & name_keys(handin.name):
+                # Two platforms, or two sections, have given one number to different people.
+                handin = replace(handin, student=f"{handin.student}-{handin.name}")
+            others = (replace(a, student=handin.student, notes=()) for a in handin.others)
+            attempts = [_from(source, attempt) for attempt in (handin, *others)]
+            students.setdefault(handin.student.casefold(), [])[:0] = attempts
+    handins = []
+    deadlines = {person.id: own_deadline(person) for person in (roster.people if roster else ())}
+    for attempts in students.values():
+        name = next(filter(None, (attempt.name for attempt in attempts)), "")
+        deadline = deadlines.get(attempts[-1].student)
+        handins.append(
+            replace(as_one(attempts), student=attempts[-1].student, name=name, deadline=deadline)
+        )
+    unmatched = tuple(reason for intake in intakes.values() for reason in intake.unmatched)
+    return Intake(tuple(sorted(handins, key=lambda handin: handin.student)), unmatched)
+
+
+def _from(source: str, attempt: HandIn) -> HandIn:
+    if not attempt.origin.path:
+        return attempt
+    return replace(attempt, origin=attempt.origin.model_copy(update={"source": source}), others=())

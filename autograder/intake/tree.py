@@ -1,4 +1,4 @@
-"""Folders and zip archives as one tree, which is listed and unpacked only on demand.
+"""Folders and archives as one tree, which is listed and unpacked only on demand.
 
 A member is unpacked under a name of our own, so no name in an archive decides where anything
 is written. Links are listed but never followed.
@@ -9,11 +9,13 @@ import io
 import re
 import shutil
 import stat
+import subprocess
+import sys
 import uuid
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
@@ -22,6 +24,7 @@ from typing import IO
 from propcache import cached_property
 
 from autograder.errors import UserError
+from autograder.intake import repack
 from autograder.intake.names import member_names, readable_name
 from autograder.messages import Message
 
@@ -29,6 +32,7 @@ MAX_UNPACKED_GB = 5
 MAX_ENTRIES = 100_000
 MAX_NESTING = 3
 MAX_FOLDER_DEPTH = 50
+MAX_REPACK_S = 600
 MAX_INDEX_BYTES = 200 * MAX_ENTRIES
 
 _LITTER = re.compile(
@@ -36,8 +40,14 @@ _LITTER = re.compile(
     r"|venv|node_modules|site-packages",
     re.IGNORECASE | re.DOTALL,
 )
-_VENV_PARTS = re.compile(r"pyvenv\.cfg|bin|etc|include|lib|lib64|man|scripts|share", re.IGNORECASE)
-_OTHER_ARCHIVE = re.compile(r"\.(rar|7z|tar|tgz|tar\.(gz|bz2|xz|zst)|ipynb\.gz|zipx)$", re.I)
+_ENVIRONMENT_SIGNS = {"pyvenv.cfg", "conda-meta"}
+_ENVIRONMENT_PARTS = re.compile(
+    r"pyvenv\.cfg|conda-meta|s?bin|etc|include|libs?|lib64|libexec|library|dlls|man|scripts|share"
+    r"|ssl|tools|pkgs|envs|condabin|compiler_compat|.*-conda.*-linux-gnu|.*\.(dll|pdb)",
+    re.IGNORECASE,
+)
+_ARCHIVE = re.compile(r"\.(zip|rar|7z|tar|tgz|tar\.(gz|bz2|xz))$")
+_OTHER_ARCHIVE = re.compile(r"\.(tar\.zst|ipynb\.gz|zipx)$")
 _MAY_BE_NOTEBOOK = re.compile(
     r"\.ipynb|\.(json|txt)$|(?<!\.)^[^.]*$|\.(?![a-z]\w{0,6}$)[^.]*$", re.I
 )
@@ -63,7 +73,7 @@ class Refused(Exception):
 
 class Kind(Enum):
     FOLDER = auto()
-    ZIP = auto()
+    ARCHIVE = auto()
     OTHER_ARCHIVE = auto()
     NOTEBOOK = auto()
     FILE = auto()
@@ -89,8 +99,8 @@ class Node:
         if not stat.S_ISREG(self.mode):
             return Kind.LINK
         name = self.name.lower()
-        if name.endswith(".zip"):
-            return Kind.ZIP
+        if _ARCHIVE.search(name):
+            return Kind.ARCHIVE
         if _OTHER_ARCHIVE.search(name):
             return Kind.OTHER_ARCHIVE
         if name.endswith(".ipynb") or (
@@ -101,7 +111,7 @@ class Node:
 
     @property
     def is_container(self) -> bool:
-        return self.kind in (Kind.FOLDER, Kind.ZIP)
+        return self.kind in (Kind.FOLDER, Kind.ARCHIVE)
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
@@ -130,6 +140,11 @@ class Node:
             return False
 
 
+def root_of(source: Path) -> Node:
+    info = source.stat()
+    return Node(readable_name(source), "", info.st_mode, info.st_size, source.resolve())
+
+
 class _StudentZip(io.BufferedReader):
     """zipfile reads an archive's whole index at once, before it can say how long that is."""
 
@@ -155,25 +170,26 @@ class Unpacker(ExitStack):
         self._limited = limited
         self._bytes = 0
         self._entries = 0
+        self._repacked: dict[tuple[Path, bool], Path | Refused] = {}
 
     def for_student(self) -> "Unpacker":
-        return Unpacker(self.workspace, self._ignore)
+        own = Unpacker(self.workspace, self._ignore)
+        own._repacked = self._repacked
+        return own
 
     def children(self, node: Node) -> list[Node]:
-        """What a folder or zip holds, by name, without litter and Python environments."""
+        """What a folder or archive holds, by name, without litter and Python environments."""
         try:
-            if node.kind is Kind.ZIP:
+            if node.kind is Kind.ARCHIVE:
                 found = self._list_zip(node)
             else:
                 found = self._list_folder(node, node.path) if node.path else node.entries
         except _DAMAGE as error:
             raise _damaged(node, error) from error
         names = {child.name for child in found} if node.where else set()
-        if "conda-meta" in names:
-            found = [c for c in found if c.name.lower().endswith((".ipynb", ".py", ".git"))]
-        elif "pyvenv.cfg" in names:
-            # `python -m venv .` puts the environment right beside the work.
-            found = [c for c in found if not _VENV_PARTS.fullmatch(c.name)]
+        if names & _ENVIRONMENT_SIGNS:
+            # `python -m venv .` and `conda create -p .` put the environment right beside the work.
+            found = [c for c in found if not _ENVIRONMENT_PARTS.fullmatch(c.name)]
         return sorted((c for c in found if not _LITTER.fullmatch(c.name)), key=lambda c: c.name)
 
     def on_disk(self, node: Node) -> Path:
@@ -181,7 +197,8 @@ class Unpacker(ExitStack):
             target = self.workspace / uuid.uuid4().hex
             self.unpack(node, target)
             node.path = target
-        return node.path
+        with node.open() if node.member is None else nullcontext():  # We may not be let in.
+            return node.path
 
     def unpack(self, node: Node, target: Path) -> None:
         # zipfile never gives more bytes than the archive declares.
@@ -211,9 +228,49 @@ class Unpacker(ExitStack):
                 found.append(Node(name, _join(node.where, name), info.st_mode, info.st_size, path))
         return found
 
+    def _as_zip(self, node: Node) -> Path:
+        """By content, since students rename a .rar when a .zip is asked for."""
+        path = self.on_disk(node)
+        with path.open("rb") as stream:
+            start = stream.read(len(repack.RAR_START))
+        is_other = start in (repack.RAR_START, repack.SEVEN_ZIP_START) or start[:2] == b"\x1f\x8b"
+        if not is_other and (start[:2] == b"PK" or node.name.lower().endswith(".zip")):
+            return path
+        key = path, self._limited
+        if key not in self._repacked:
+            self._repacked[key] = self._repack(node, path)
+        if isinstance(done := self._repacked[key], Refused):
+            raise done
+        return done
+
+    def _repack(self, node: Node, path: Path) -> Path | Refused:
+        target, where = self.workspace / uuid.uuid4().hex, node.where or node.name
+        limits = (MAX_UNPACKED_GB << 30, MAX_ENTRIES) if self._limited else (sys.maxsize,) * 2
+        command = [sys.executable, "-P", "-X", "utf8", repack.__file__, path, target, *limits]
+        try:
+            ran = subprocess.run(
+                list(map(str, command)),
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                timeout=MAX_REPACK_S if self._limited else None,
+            )
+            if ran.returncode == 0:
+                return target
+            last_line = ran.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+            cause, _, words = last_line.partition(" ")
+        except subprocess.TimeoutExpired:
+            cause, words = "slow", ""
+        target.unlink(missing_ok=True)
+        if cause == "disk-full":
+            raise UserError(Message("intake-disk-full"))
+        known = cause in ("too-many", "too-large", "encrypted", "no-library", "slow")
+        figures = {"gb": MAX_UNPACKED_GB, "limit": MAX_ENTRIES, "seconds": MAX_REPACK_S}
+        key = f"intake-{cause if known else 'damaged'}"
+        return Refused(Message(key, file=where, cause=words or "?", **figures))
+
     def _list_zip(self, node: Node) -> list[Node]:
         self._count(node, 0)
-        path = self.on_disk(node)
+        path = self._as_zip(node)
         source = self.enter_context(_StudentZip(path, node.where)) if self._limited else path
         archive = self.enter_context(zipfile.ZipFile(source))
         members = archive.infolist()
@@ -258,7 +315,7 @@ class Found:
 
 
 def walk(unpacker: Unpacker, *trail: Node) -> Iterator[Found]:
-    """All files at or below the end of `trail`. A zip is given itself, then its content."""
+    """All files at or below the end of `trail`. An archive is given itself, then its content."""
     node = trail[-1]
     if node.kind is Kind.OTHER_ARCHIVE:
         yield Found(trail, Message("intake-unsupported", file=node.where))
@@ -266,7 +323,7 @@ def walk(unpacker: Unpacker, *trail: Node) -> Iterator[Found]:
         yield Found(trail, Message("intake-link", file=node.where))
     elif not node.is_container or node.name == ".git":
         yield Found(trail)
-    elif sum(step.kind is Kind.ZIP for step in trail) > MAX_NESTING:
+    elif sum(step.kind is Kind.ARCHIVE for step in trail) > MAX_NESTING:
         yield Found(trail, Message("intake-nested", file=node.where, limit=MAX_NESTING))
     elif len(trail) > MAX_FOLDER_DEPTH:
         yield Found(trail, Message("intake-deep", file=node.where, limit=MAX_FOLDER_DEPTH))
@@ -276,7 +333,7 @@ def walk(unpacker: Unpacker, *trail: Node) -> Iterator[Found]:
         except Refused as refused:
             yield Found(trail, refused.reason)
             return
-        if node.kind is Kind.ZIP:
+        if node.kind is Kind.ARCHIVE:
             yield Found(trail)
         for child in children:
             yield from walk(unpacker, *trail, child)
@@ -289,5 +346,7 @@ def _join(folder: str, name: str) -> str:
 def _damaged(node: Node, error: Exception) -> Exception:
     if isinstance(error, OSError) and error.errno == errno.ENOSPC:
         return UserError(Message("intake-disk-full"))
+    if isinstance(error, PermissionError):
+        return Refused(Message("intake-denied", file=node.where or node.name))
     cause = getattr(error, "strerror", None) or str(error)[:200]
     return Refused(Message("intake-damaged", file=node.where or node.name, cause=cause))

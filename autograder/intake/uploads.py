@@ -9,13 +9,14 @@ Plain files are the record, so `autograder grade` needs no server, and any copy 
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal, TypeVar
 
 from pydantic import AwareDatetime, ValidationError
 
 from autograder.errors import UserError
+from autograder.intake.attempts import as_one
 from autograder.intake.handin import Candidate, HandIn, Intake
 from autograder.messages import Language, Message
 from autograder.results import Origin, Record
@@ -114,20 +115,21 @@ def collect_uploads(store: Path, roster: Roster | None) -> Intake:
 
 
 def _hand_in(student: str, name: str, uploads: list[Upload]) -> HandIn:
-    handed_in = [upload for upload in uploads if upload.receipt]
     notes: tuple[Message, ...] = ()
     if uploads and not uploads[-1].receipt:
         notes = (Message("uploads-not-handed-in", file=uploads[-1].where),)
-    if not handed_in:
-        return HandIn(student, name, notes=notes)
-    *others, last = handed_in
-    assert last.receipt
-    origin = Origin(
-        path=last.where,
-        submitted_at=last.receipt.time,
-        other_attempts=tuple(other.where for other in others),
-    )
-    return HandIn(student, name, last.where, (candidate_of(last, uploads),), origin, notes=notes)
+    attempts = [
+        HandIn(
+            student,
+            name,
+            upload.where,
+            (candidate_of(upload, uploads),),
+            Origin(path=upload.where, attempt=upload.number, submitted_at=upload.receipt.time),
+        )
+        for upload in reversed(uploads)
+        if upload.receipt
+    ]
+    return replace(as_one(attempts) if attempts else HandIn(student, name), notes=notes)
 
 
 def _read(path: Path, model: type[Stored]) -> Stored:

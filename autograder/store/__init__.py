@@ -6,6 +6,6 @@ process holds the writing lock.
 """
 
 from autograder.store.folder import OutputFolder
-from autograder.store.publish import current_results
+from autograder.store.publish import current_results, deadline_for
 
-__all__ = ["OutputFolder", "current_results"]
+__all__ = ["OutputFolder", "current_results", "deadline_for"]

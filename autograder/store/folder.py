@@ -1,6 +1,6 @@
 """An output folder while one grader writes to it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -11,8 +11,10 @@ from autograder.errors import UserError
 from autograder.files import write_atomic
 from autograder.messages import Message
 from autograder.results import CheckResult, ClassResults, SubmissionResult, Transcript
-from autograder.similarity import Fingerprint, similar_pairs
+from autograder.similarity import Fingerprint, fingerprint, similar_pairs
 from autograder.store.cache import Cache
+from autograder.store.changes import changes, grades, renames
+from autograder.store.final import Decided
 from autograder.store.layout import Layout, disk_errors
 from autograder.store.marks import Marks
 from autograder.store.notebooks import Notebooks
@@ -24,12 +26,13 @@ WRITER_WAIT_S = 120
 
 
 class OutputFolder:
-    def __init__(self, layout: Layout, header: ClassResults) -> None:
+    def __init__(self, layout: Layout, header: ClassResults, previous: Snapshot | None) -> None:
+        self.previous = previous
         self.cache = Cache(layout.cache)
         self._layout = layout
         self._header = header
         self._marks = Marks(layout.marks, header.assignment)
-        self._decisions = self._marks.current()
+        self._decided = Decided(self._marks, header)
         self._notebooks = Notebooks(layout.notebooks)
         self._reports = Reports(layout, header)
         self._entries: dict[str, Entry] = {}
@@ -38,20 +41,24 @@ class OutputFolder:
 
     @classmethod
     @contextmanager
-    def for_grading(cls, path: Path, header: ClassResults) -> Iterator["OutputFolder"]:
+    def for_grading(
+        cls, path: Path, header: ClassResults, former_name: str | None = None
+    ) -> Iterator["OutputFolder"]:
         layout = Layout(path)
         with ExitStack() as stack:
             with disk_errors(path):
                 # Once before the lock, so that a folder that we refuse is left untouched.
-                layout.check_free_for(header.assignment)
+                layout.check_free_for(header.assignment, former_name)
                 layout.work.mkdir(parents=True, exist_ok=True)
                 try:
                     stack.enter_context(layout.lock("grading", 0))
                     stack.enter_context(layout.lock("writing", WRITER_WAIT_S))
                 except Timeout:
                     raise UserError(Message("store-busy", path=path)) from None
-                layout.check_free_for(header.assignment)
-                folder = cls(layout, header)
+                layout.check_free_for(header.assignment, former_name)
+                if former_name:
+                    Marks(layout.marks, former_name).answer_to(header.assignment)
+                folder = cls(layout, header, Snapshot.last(layout))
                 stack.callback(folder.cache.close)
                 layout.claim(header.assignment)
                 layout.remove_leftovers()
@@ -60,41 +67,73 @@ class OutputFolder:
     def add(
         self, result: SubmissionResult, transcript_key: str, transcript: Callable[[], Transcript]
     ) -> None:
-        """Takes one student's automatic result, and writes their report. Thread-safe."""
-        language = self._header.language
+        """Takes the automatic result of a student who has one attempt."""
+        self.add_attempts([self.attempt(result, transcript_key, transcript)])
+
+    def attempt(
+        self,
+        result: SubmissionResult,
+        transcript_key: str,
+        transcript: Callable[[], Transcript],
+        files: str = "",
+    ) -> Entry:
+        with disk_errors(self._layout.root):
+            name, summary = self._notebooks.keep(
+                result.student, transcript_key, self._header.language, transcript
+            )
+        self._fingerprints[name] = summary.fingerprint
+        # Most of a class's checks are alike to the letter, so one copy of each is kept.
+        checks = tuple(self._checks.setdefault(check, check) for check in result.checks)
+        return Entry.of(result.model_copy(update={"checks": checks}), name, summary, files)
+
+    def add_attempts(self, attempts: Sequence[Entry]) -> None:
+        """Takes one student's attempts, likeliest first, and writes their report. Thread-safe."""
+        entry = attempts[0].model_copy(update={"others": tuple(attempts[1:])})
         with disk_errors(self._layout.root):
             if not self._entries:
                 # From here until `finish`, the reports and the gradebook may disagree.
                 self._layout.unfinished.touch()
-            name, summary = self._notebooks.keep(
-                result.student, transcript_key, language, transcript
-            )
-        # Most of a class's checks are alike to the letter, so one copy of each is kept.
-        checks = tuple(self._checks.setdefault(check, check) for check in result.checks)
-        entry = Entry.of(result.model_copy(update={"checks": checks}), name, summary)
-        self._reports.write(entry.marked(self._decisions, language), name)
-        self._entries[result.student] = entry
-        self._fingerprints[result.student] = summary.fingerprint
+        self._reports.write(*self._decided.result(entry))
+        self._entries[entry.result.student] = entry
 
     def finish(self) -> ClassResults:
         """Makes the added students the class, in order of id, and writes the class's files."""
         layout = self._layout
         entries = tuple(entry for _, entry in sorted(self._entries.items()))
-        header = self._header.model_copy(update={"similar": similar_pairs(self._fingerprints)})
-        snapshot = Snapshot(header=header, entries=entries)
         with disk_errors(layout.root):
-            if {student for student, _ in self._marks.current()} - self._entries.keys():
-                self._follow_renames(snapshot)
+            prints = {e.result.student: self._fingerprint(e.notebook) for e in entries}
+            header = self._header.model_copy(update={"similar": similar_pairs(prints)})
+            snapshot = Snapshot(header=header, entries=entries)
+            if self.previous:
+                snapshot = self._after(self.previous, snapshot)
             layout.published.unlink(missing_ok=True)
             write_atomic(layout.snapshot, to_json(snapshot))
             layout.unfinished.unlink(missing_ok=True)
-            self._notebooks.prune({entry.notebook for entry in entries})
+            self._notebooks.prune({a.notebook for e in entries for a in (e, *e.others)})
             self.cache.prune()
             return publish(layout, snapshot)
 
-    def _follow_renames(self, snapshot: Snapshot) -> None:
-        try:
-            earlier = Snapshot.load(self._layout)
-        except UserError:
-            return
-        self._marks.copy(snapshot.renamed_since(earlier))
+    def _fingerprint(self, notebook: str) -> Fingerprint:
+        return self._fingerprints.get(notebook) or fingerprint(self._notebooks.transcript(notebook))
+
+    def _after(self, previous: Snapshot, snapshot: Snapshot) -> Snapshot:
+        """Lets marks follow students whose id changed, and notes whose grade did."""
+        header, decided = snapshot.header, Decided(self._marks, previous.header)
+        before = grades(previous.entries, decided)
+        marked = {student for student, _ in decided.decisions} | decided.adjustments.keys()
+        known = {
+            e.result.student: e for e in (*previous.departed, *previous.entries) if e.result.file
+        }
+        renamed = renames(list(known.values()), snapshot.entries)
+        for old, new, checks, same_file in renamed:
+            if old in marked:
+                # A decision on a person follows only if the old id no longer stands for anybody.
+                is_same_person = same_file and old not in self._entries
+                self._marks.follow(old, new, checks, adjustments=is_same_person)
+        now = grades(snapshot.entries, Decided(self._marks, header))
+        changed = tuple(changes(before, now, renamed, header.language))
+        marked -= {student for student, grade in now.items() if grade.result.file}
+        marked -= {rename.old for rename in renamed if rename.same_file}
+        departed = tuple(entry for student, entry in known.items() if student in marked)
+        header = header.model_copy(update={"changes": changed})
+        return snapshot.model_copy(update={"header": header, "departed": departed})

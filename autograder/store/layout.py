@@ -14,7 +14,8 @@ from autograder.errors import UserError
 from autograder.files import write_atomic
 from autograder.messages import Message
 
-FORMAT = 1
+FORMAT = 2
+RESULTS_FORMAT = 1
 PUBLISHED = ("results.json", "grades.csv", "grades.xlsx", "index.html", "students")
 
 
@@ -33,6 +34,9 @@ class Layout:
         self.marks = root / "marks.sqlite"
         self.work = root / ".autograder"
         self.identity = self.work / "folder.json"
+        self.settings = self.work / "settings.json"
+        self.given = self.work / "given"
+        self.marks_copy = self.work / "marks-copy.sqlite"
         self.cache = self.work / "cache.sqlite"
         self.notebooks = self.work / "notebooks"
         self.snapshot = self.work / "automatic.json"
@@ -44,22 +48,22 @@ class Layout:
 
     def assignment(self) -> str | None:
         """Whose results the folder holds. Refuses a format that this version cannot read."""
-        for path in (self.identity, self.results):
+        for path, newest in ((self.identity, FORMAT), (self.results, RESULTS_FORMAT)):
             try:
                 found = Identity.model_validate_json(path.read_bytes())
             except (FileNotFoundError, NotADirectoryError, ValidationError):
                 continue
-            if found.format > FORMAT:
+            if found.format > newest:
                 raise UserError(Message("store-newer-format", path=path))
             return found.assignment
         return None
 
-    def check_free_for(self, assignment: str) -> None:
+    def check_free_for(self, assignment: str, former_name: str | None = None) -> None:
         owner = self.assignment()
         if owner is None:
             if taken := [name for name in PUBLISHED if _has_content(self.root / name)]:
                 raise UserError(Message("store-foreign-files", path=self.root, names=taken))
-        elif owner != assignment:
+        elif owner not in (assignment, former_name):
             raise UserError(
                 Message("store-other-assignment", path=self.root, found=owner, wanted=assignment)
             )

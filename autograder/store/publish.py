@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Callable
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 
 from filelock import Timeout
-from pydantic import ValidationError
 from pydantic_core import to_json
 
 from autograder import render
@@ -15,9 +15,11 @@ from autograder.exports.gradebook import grades_csv, grades_xlsx
 from autograder.files import write_atomic
 from autograder.messages import Message, Translatable
 from autograder.results import ClassResults, SubmissionResult
+from autograder.store.final import Decided
 from autograder.store.layout import PUBLISHED, Layout, digest, disk_errors
 from autograder.store.marks import Marks
 from autograder.store.notebooks import Notebooks, source_version
+from autograder.store.settings import published_results
 from autograder.store.snapshot import Snapshot
 
 # A report's last line says what it was made from, so no index can fall out of step with it.
@@ -30,7 +32,7 @@ class Reports:
         self._folder = layout.reports
         self._notebooks = Notebooks(layout.notebooks)
         # What is for the teacher alone never reaches the renderer of a student's page.
-        self._header = header.model_copy(update={"similar": (), "unmatched": ()})
+        self._header = header.model_copy(update={"similar": (), "unmatched": (), "changes": ()})
         self._version = digest(self._header.model_dump_json(), source_version())
 
     def write(self, result: SubmissionResult, notebook: str) -> None:
@@ -65,17 +67,16 @@ def publish(layout: Layout, snapshot: Snapshot) -> ClassResults:
     marks = Marks(layout.marks, header.assignment)
     # Read first: a mark that arrives in between then counts as not yet published.
     state = _state(layout, marks)
-    decisions = marks.current()
-    marked = tuple(entry.marked(decisions, header.language) for entry in snapshot.entries)
-    results = header.model_copy(update={"submissions": marked})
+    marked = list(map(Decided(marks, header).result, snapshot.entries))
+    results = header.model_copy(update={"submissions": tuple(result for result, _ in marked)})
     if _published(layout) == state:
         return results
 
     layout.published.unlink(missing_ok=True)
     reports = Reports(layout, header)
-    reports.prune([result.student for result in marked])
-    for entry, result in zip(snapshot.entries, marked, strict=True):
-        reports.write(result, entry.notebook)
+    reports.prune([result.student for result in results.submissions])
+    for result, notebook in marked:
+        reports.write(result, notebook)
     makers: dict[str, Callable[[ClassResults], str | bytes]] = {
         "results.json": partial(to_json, indent=1),
         "index.html": render.class_page,
@@ -126,9 +127,14 @@ def current_results(path: Path, wait_s: float = 15) -> ClassResults:
 
 def _copied_results(layout: Layout) -> ClassResults:
     """Of a folder that was copied without its hidden part, as CI artifacts are."""
-    try:
-        if not layout.marks.exists():
-            return ClassResults.model_validate_json(layout.results.read_bytes())
-    except ValidationError:
-        pass
+    if not layout.marks.exists() and (results := published_results(layout)):
+        return results
     raise UserError(Message("store-grade-again", path=layout.root))
+
+
+def deadline_for(path: Path, student: str) -> datetime | None:
+    """The student's own deadline, if one was set on the review page."""
+    layout = Layout(path)
+    assignment = layout.assignment()
+    own = Marks(layout.marks, assignment).adjustments().get(student, {}) if assignment else {}
+    return datetime.fromisoformat(own["deadline"].value) if "deadline" in own else None

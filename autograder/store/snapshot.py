@@ -1,8 +1,7 @@
 """The last finished grading, before any mark, and how marks apply to it."""
 
 import sys
-from collections import defaultdict
-from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Literal
 
 from pydantic import ValidationError
@@ -10,25 +9,35 @@ from pydantic import ValidationError
 from autograder.errors import UserError
 from autograder.messages import Language, Message
 from autograder.results import CheckResult, ClassResults, Mark, Record, Status, SubmissionResult
-from autograder.store.layout import Layout, digest
+from autograder.store.layout import Layout, digest, disk_errors
 from autograder.store.marks import Decision, Decisions
 from autograder.store.notebooks import Summary
 
 
 class Entry(Record):
+    """One attempt as it was graded. A student's first holds the others."""
+
     result: SubmissionResult
     notebook: str
     """Its name in `Notebooks`."""
     text: str
     """A digest of the whole notebook's text."""
+    files: str = ""
+    """A digest of the student's other files."""
     bases: dict[str, str]
     """By check: a digest of the work that a teacher would judge, then one of any verdict on it."""
+    others: tuple["Entry", ...] = ()
+
+    @property
+    def id(self) -> str:
+        """Tells it from the student's other attempts, and outlasts a change of the rubric."""
+        return digest(self.result.file, self.text, self.files, repr(self.result.origin.order))[:12]
 
     @classmethod
-    def of(cls, result: SubmissionResult, notebook: str, summary: Summary) -> "Entry":
+    def of(cls, result: SubmissionResult, notebook: str, summary: Summary, files: str) -> "Entry":
         bases = {check.id: sys.intern(_basis(check, summary)) for check in result.checks}
         text = digest(summary.code, summary.prose)
-        return cls(result=result, notebook=notebook, text=text, bases=bases)
+        return cls(result=result, notebook=notebook, text=text, files=files, bases=bases)
 
     def marked(self, decisions: Decisions, language: Language) -> SubmissionResult:
         result = self.result
@@ -43,25 +52,34 @@ class Entry(Record):
         )
 
     def mark(self, check: CheckResult, decision: Decision) -> Mark:
-        """The decision in the check's present points."""
-        points, was_out_of = decision.points or 0.0, decision.max_points
-        if was_out_of and was_out_of != check.max_points:
-            points = round(points / was_out_of * check.max_points, 4)
+        """The last decision on the work as it is now; failing that, the last, as stale."""
+        latest, earlier = self._mark(check, decision), decision.before
+        while latest.stale and earlier:
+            if earlier.basis == self.bases[check.id]:
+                found = self._mark(check, earlier)
+                return latest if found.stale else found
+            earlier = earlier.before
+        return latest
+
+    def _mark(self, check: CheckResult, decision: Decision) -> Mark:
+        points = decision.out_of(check.max_points)
         # Nought out of nought says nothing about a check that has since been given points.
-        unscalable = was_out_of == 0 < check.max_points
+        unscalable = decision.max_points == 0 < check.max_points
         work, _, verdict = self.bases[check.id].partition(" ")
         work_then, _, verdict_then = decision.basis.partition(" ")
         # A mended rubric that now gives the same points leaves nothing to decide.
         agrees = check.status != Status.REVIEW and check.points == points
         stale = unscalable or work != work_then or not (verdict == verdict_then or agrees)
-        return Mark(points=points, comment=decision.comment, stale=stale)
+        return Mark(points=points, comment=decision.comment, stale=stale, author=decision.author)
 
 
 class Snapshot(Record):
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
     header: ClassResults
     """Without submissions."""
     entries: tuple[Entry, ...]
+    departed: tuple[Entry, ...] = ()
+    """Marked work of earlier gradings that has no owner now, and may return under another id."""
 
     @classmethod
     def load(cls, layout: Layout) -> "Snapshot":
@@ -73,31 +91,11 @@ class Snapshot(Record):
             key = "store-unfinished" if layout.unfinished.exists() else "store-grade-again"
             raise UserError(Message(key, path=layout.root)) from None
 
-    def renamed_since(self, earlier: "Snapshot") -> Iterator[tuple[str, str, list[str]]]:
-        """Old id, new id and the checks whose marks follow, for each student whose id changed.
-
-        The same file is the same student, as when a roster is added. The same text in another file
-        may be somebody's copy, so only marks for written answers, which judge text alone, follow.
-        """
-        before = {e.result.student for e in earlier.entries if e.result.status == "graded"}
-        now = {e.result.student for e in self.entries}
-        gone = [e for e in earlier.entries if e.result.student in before - now]
-        new = [e for e in self.entries if e.result.file and e.result.student not in before]
-        for old, entry in _pairs(gone, new, lambda e: e.result.origin.path or e.result.file):
-            yield old.result.student, entry.result.student, list(old.bases)
-        for old, entry in _pairs(gone, new, lambda e: e.text):
-            written = [check.id for check in old.result.checks if check.manual]
-            yield old.result.student, entry.result.student, written
-
-
-def _pairs(
-    gone: list[Entry], new: list[Entry], key: Callable[[Entry], str | None]
-) -> list[tuple[Entry, Entry]]:
-    sides: dict[str | None, tuple[list[Entry], list[Entry]]] = defaultdict(lambda: ([], []))
-    for side, entries in enumerate((gone, new)):
-        for entry in entries:
-            sides[key(entry)][side].append(entry)
-    return [(left[0], right[0]) for left, right in sides.values() if len(left) == len(right) == 1]
+    @classmethod
+    def last(cls, layout: Layout) -> "Snapshot | None":
+        with suppress(UserError), disk_errors(layout.root):
+            return cls.load(layout)
+        return None
 
 
 def _basis(check: CheckResult, summary: Summary) -> str:

@@ -9,10 +9,12 @@ from urllib.parse import urlsplit
 
 import pytest
 from browser import chromium, tab  # noqa: F401
-from store.made import hand_in
+from flask import Flask
+from store.made import grade, hand_in
 from werkzeug import Response
 from werkzeug.serving import make_server
 
+from autograder.desk.app import Seat, mount
 from autograder.desk.server import serving
 from autograder.desk.state import Desk
 from autograder.errors import UserError
@@ -106,3 +108,21 @@ def test_a_port_in_use_or_a_folder_without_results_is_named(address, tmp_path):
         pass
     with pytest.raises(UserError, match="holds no results"):
         Desk(tmp_path / "students")
+
+
+def test_a_site_mounts_the_pages_for_each_assignment_and_person(tmp_path):
+    desks = {}
+    for name in ("hw1", "hw2"):
+        grade(tmp_path / name, hand_in("a"))
+        desks[name] = Desk(tmp_path / name)
+    app = Flask(__name__)
+    mount(app, "/<who>/<name>", lambda who, name: Seat(desks[name], who, may_adjust=False))
+    client = app.test_client()
+    page = client.get("/Li/hw2/question?check=why", follow_redirects=True).text
+    assert set(re.findall(r'(?:href|post|src)="(/\w+/\w+/)', page)) == {"/Li/hw2/"}
+    fields = dict(re.findall(r'data-(check|at|seen)="(\w+)"', page))
+    assert client.post("/Li/hw2/mark", json=fields | {"points": "7"}).status_code == 200
+    assert "nothing to undo" in client.post("/Wu/hw2/undo").json["said"]
+    assert client.post("/Li/hw2/adjust", json=fields | {"kind": "excuse"}).status_code == 403
+    assert [made.author for made in desks["hw2"].marks.current().values()] == ["Li"]
+    assert not desks["hw1"].marks.current()

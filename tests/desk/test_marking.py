@@ -1,7 +1,12 @@
+import re
+
 import pytest
 from browser import chromium, press, tab  # noqa: F401
 from store.made import grade, hand_in, mark, unreadable
 
+from autograder.desk.publisher import Publisher
+from autograder.messages import Message
+from autograder.results import Origin
 from autograder.runs import Output
 from autograder.store import current_results
 
@@ -130,3 +135,139 @@ def test_no_page_is_wider_than_a_phone(page, serve, language):
     for path in ("", "question?check=why", "question?check=mae"):
         page.goto(address + path)
         assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def open_answer(page, address, student):
+    page.goto(address)
+    page.click(f"#students a:has-text('{student}')")
+    page.click(".row:has-text('Explain')")
+    page.wait_for_selector("#marking")
+
+
+def test_undo_takes_back_ones_own_action_and_redo_brings_it_back(page, serve, tmp_path):
+    address = serve(hand_in("ann", "One."), hand_in("bob", "Two."))
+    other = page.context.new_page()
+    for tab_, student, points in ((page, "ann", "7"), (other, "bob", "3")):
+        open_answer(tab_, address, student)
+        press(tab_, points, "Enter")
+    press(page, "u")
+    assert page.inner_text("#said") == "Undone: 7 for “Explain”, ann. Z redoes it."
+    assert marks(tmp_path) == {"bob": (3, "")}
+    assert page.is_visible(".unsaved .badge")
+    press(page, "u")
+    assert marks(tmp_path) == {"bob": (3, "")}
+    press(page, "z")
+    assert marks(tmp_path) == {"ann": (7, ""), "bob": (3, "")}
+    assert page.locator(".unsaved").count() == 0
+
+
+@pytest.mark.parametrize("interruption", ["undo", "refusal", "clash"])
+def test_for_all_stays_unticked(page, serve, tmp_path, interruption):
+    page.goto(serve(*(hand_in(f"s{n}") for n in range(25))) + "question?check=why")
+    if interruption == "clash":
+        grade(tmp_path, *(hand_in(f"s{n}") for n in range(26)))
+    press(page, "g", *("60" if interruption == "refusal" else "6"), "Enter")
+    press(page, *["u"] * (interruption == "undo"), "5", "Enter")
+    assert list(marks(tmp_path).values()) == [(5, "")]
+
+
+@pytest.mark.parametrize("typed", ["6 but thin", "6unsure, not sure", "but ok"])
+def test_words_in_the_points_field_change_nothing(page, serve, tmp_path, typed):
+    page.goto(serve(hand_in("a", "One."), hand_in("b", "Two.")) + "question?check=why")
+    press(page, "9", "Enter", *typed, "Enter")
+    assert list(marks(tmp_path).values()) == [(9, "")]
+    assert page.input_value("#points") == typed
+    assert "must be a number" in page.inner_text("#said")
+
+
+def test_a_comma_and_typing_ahead_give_the_points_that_were_meant(page, serve, tmp_path):
+    page.goto(serve(hand_in("a", "One."), hand_in("b", "Two.")) + "question?check=why")
+    held = []
+    page.route("**/mark", lambda route: held.append(route), times=1)
+    page.keyboard.type("0,5\n4.")
+    while not held:
+        page.keyboard.press("Shift")
+    held[0].continue_()
+    press(page, "Shift", "5", "Enter")
+    assert sorted(marks(tmp_path).values()) == [(0.5, ""), (4.5, "")]
+
+
+def test_a_comments_key_keeps_its_meaning(page, serve, tmp_path):
+    page.goto(serve(*(hand_in(s, s) for s in "abcde")) + "question?check=why")
+    press(page, "k", "3", "c", *"Late in the list", "Enter", "9", "c", *"Good", "Enter")
+    press(page, "1", "q", "Enter", "w", "Enter", "q", "Enter")
+    first = [(points, "Late in the list") for points in (1, 3, 3)]
+    assert sorted(marks(tmp_path).values()) == [*first, (9, "Good"), (9, "Good")]
+
+
+def test_hiding_names_hides_classmates_too_but_not_ordinary_words(page, serve):
+    text = "软件2301李四，和王小明、max roth、Ana 讨论了作业，学号20260002。Use max depth."
+    people = {"20260002": "王小明", "3": "Max Roth", "4": "Ana Díaz"}
+    others = (hand_in(student, name=name) for student, name in people.items())
+    address = serve(hand_in("1", text, name="李四"), *others)
+    open_answer(page, address, "李四")
+    press(page, "h")
+    shown = "软件2301#，和#、# #、# 讨论了作业，学号#。Use max depth."
+    assert page.inner_text(".written") == shown.replace("#", "███")
+
+
+def test_saved_and_unsaved_are_told_apart(page, serve, tmp_path):
+    page.goto(serve(hand_in("a")) + "question?check=why")
+    mark(tmp_path, "a", "why", 1, "Theirs")
+    press(page, "9", "Enter")
+    assert "Saved: 1" in page.inner_text("#saved")
+    assert page.is_visible(".unsaved .badge")
+    press(page, "Enter")
+    assert marks(tmp_path) == {"a": (9, "Theirs")}
+    press(page, "u")
+    assert (page.input_value("#points"), page.input_value("#comment")) == ("1", "Theirs")
+    press(page, "4")
+    page.click(".discard")
+    assert page.input_value("#points") == "1"
+    assert not page.is_visible(".discard")
+
+
+def test_a_late_student_shows_the_final_grade_and_the_teacher_can_waive(page, serve, tmp_path):
+    late = {"late_penalty_percent": 10, "origin": Origin(late=True)}
+    page.goto(serve(hand_in("a", **late)))
+    assert page.locator("#grades").count() == 0
+    press(page, "n", "f", "Enter")
+    assert page.inner_text("#students .counts").split() == ["Late:", "−10%", "9", "/", "15"]
+    with page.expect_download() as download:
+        page.click("#grades .primary")
+    assert download.value.suggested_filename == "grades.xlsx"
+    page.click("#students a")
+    assert "The platform marked it late" in page.inner_text("#sum")
+    page.click("summary:has-text('Waive')")
+    page.fill("[data-kind=waiver] [name=reason]", "Ill that week")
+    press(page, "Enter")
+    assert page.inner_text(".total") == "10 / 15"
+    page.click("[data-remove]")
+    page.wait_for_selector("#sum")
+    assert current_results(tmp_path).submissions[0].grade == 9
+
+
+def test_a_failed_write_shows_without_another_key(page, serve, monkeypatch):
+    page.goto(serve(hand_in("a")) + "question?check=why")
+    press(page, "4", "Enter")
+    monkeypatch.setattr(Publisher, "problem", property(lambda _: "No room."), raising=False)
+    page.wait_for_selector(".behind:has-text('No room.')")
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_the_teacher_is_not_told_that_the_teacher_will_look(page, serve, language):
+    keys = ("value-never-moves", "written-awaits")
+    message = " ".join(Message(key).text(language) for key in keys)
+    page.goto(serve(hand_in("a", message=message), language=language) + "question?check=mae")
+    assert message[:12] in page.inner_text("#answer")
+    assert not re.search("teacher|老师", page.inner_text("main"))
+
+
+def test_save_stays_on_screen(page, serve, tmp_path):
+    address = serve(*(hand_in(f"s{n}", "A long answer.\n" * 80 + str(n)) for n in range(16)))
+    for n in range(15):
+        mark(tmp_path, f"s{n}", "why", 1, f"Comment {n}, which goes on for quite a while. " * 3)
+    page.set_viewport_size({"width": 1280, "height": 800})
+    page.goto(address + "question?check=why")
+    box = page.locator("#save").bounding_box()
+    assert 0 < box["y"] < 800 - box["height"]

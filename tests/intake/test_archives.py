@@ -6,9 +6,11 @@ import subprocess
 import sys
 import unicodedata
 import zipfile
+from ctypes.util import find_library
+from pathlib import Path
 
 import pytest
-from downloads import notebook, write_tree, zipped
+from downloads import notebook, rarred, seven_zipped, tarred, write_tree, zipped
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -182,3 +184,64 @@ def test_history_is_kept_without_the_configuration(tmp_path):
         "objects",
         "refs",
     ]
+
+
+needs_libarchive = pytest.mark.skipif(not find_library("archive"), reason="needs libarchive")
+OTHER_KINDS = [
+    ("tar.gz", tarred),
+    ("7z", seven_zipped),
+    pytest.param("rar", rarred, marks=needs_libarchive),
+]
+
+
+@pytest.mark.parametrize(("suffix", "pack"), OTHER_KINDS)
+def test_other_archives_are_read_like_zips_whatever_their_name(tmp_path, suffix, pack):
+    archive = pack({"作业/h.ipynb": NB, "作业/u.py": "mine", "作业/empty.py": ""})
+    files = {f"a.{suffix}": archive, "b.zip": archive, f"c.{suffix}": archive[: len(archive) // 3]}
+    a, b, c = collect(write_tree(tmp_path / "in", files), tmp_path / "work").handins
+    for handin, name in ((a, f"a.{suffix}"), (b, "b.zip")):
+        (candidate,) = handin.candidates
+        assert (candidate.name, candidate.path.read_text()) == (f"{name}/作业/h.ipynb", NB)
+        assert [path.read_text() for path in candidate.files.values()] == ["", "mine"]
+    assert f"c.{suffix} cannot be read" in c.problem.text("en")
+
+
+@pytest.mark.parametrize(("suffix", "pack"), OTHER_KINDS)
+def test_other_archives_have_the_same_limits(tmp_path, monkeypatch, suffix, pack):
+    monkeypatch.setattr(tree, "MAX_ENTRIES", 5)
+    files = {f"a.{suffix}": pack({f"{n}.csv": "1" for n in range(6)}), "b.ipynb": NB}
+    write_tree(tmp_path / "in", files)
+    assert collect(tmp_path / "in", tmp_path / "w").handins[0].problem.key == "intake-too-many"
+    monkeypatch.undo()
+    monkeypatch.setattr(tree, "MAX_UNPACKED_GB", 0)
+    assert collect(tmp_path / "in", tmp_path / "w").handins[0].problem.key == "intake-too-large"
+
+
+def test_a_class_in_a_tar_file_writes_nothing_outside_the_workspace(tmp_path):
+    files = {"a/h.ipynb": NB, "../b/h.ipynb": NB, f"{tmp_path}/x/../c.py": ""}
+    write_tree(tmp_path / "in", {"class.tgz": tarred(files)})
+    handins = collect(tmp_path / "in/class.tgz", tmp_path / "in/work").handins
+    assert [h.student for h in handins if h.candidates] == ["a", "b"]
+    assert [path.name for path in tmp_path.iterdir()] == ["in"]
+
+
+def test_a_7z_file_with_a_password_says_so(tmp_path):
+    archive = seven_zipped({"h.ipynb": NB}, "secret")
+    assert beside_a_classmate(tmp_path, archive).problem.key == "intake-encrypted"
+
+
+def test_a_file_that_may_not_be_read_is_named_and_costs_nobody_else(tmp_path, monkeypatch):
+    write_tree(tmp_path / "in", {"a.ipynb": NB, "b/h.ipynb": NB, "b/a.py": ""})
+    open_ = Path.open
+
+    # Permissions do not bind root, who may be running the tests.
+    def guarded(path, *arguments, **options):
+        if path.stem == "a":
+            raise PermissionError(13, "Permission denied")
+        return open_(path, *arguments, **options)
+
+    monkeypatch.setattr(Path, "open", guarded)
+    a, b = collect(tmp_path / "in", tmp_path / "work").handins
+    assert a.problem.text("en").startswith("a.ipynb cannot be read: permission")
+    assert b.candidates
+    assert "b/a.py cannot be read" in b.notes[0].text("en")

@@ -1,7 +1,7 @@
 from datetime import UTC, datetime
 
 import pytest
-from downloads import mark_of, notebook, write_tree, zipped
+from downloads import mark_of, notebook, tarred, write_tree, zipped
 
 from autograder.errors import UserError
 from autograder.intake import collect
@@ -120,7 +120,7 @@ def test_hand_ins_without_a_notebook_keep_their_rows(sort_out):
     handins, _ = sort_out(files)
     assert {student: h.problem and h.problem.key for student, h in handins.items()} == {
         "a": None,
-        "b": "intake-unsupported",
+        "b": "intake-damaged",
         "c": "intake-no-notebook",
         "d": None,
         "e": "intake-damaged",
@@ -263,3 +263,35 @@ def test_the_output_folder_is_not_a_student(tmp_path):
 def test_an_empty_download_is_an_error(sort_out):
     with pytest.raises(UserError, match="holds no notebooks"):
         sort_out({"README.md": ""})
+
+
+def test_work_beside_a_conda_environment_is_kept(sort_out):
+    files = {"a/conda-meta/history": "", "a/lib/x.ipynb": NB, "a/hw1/h.ipynb": NB, "b.ipynb": NB}
+    assert [c.name for c in sort_out(files)[0]["a"].candidates] == ["a/hw1/h.ipynb"]
+
+
+def test_an_archive_beside_a_folder_of_its_name_is_not_dropped(sort_out):
+    files = {"a.ipynb": NB, "b/report.pdf": "", "b.tar.gz": tarred({"h.ipynb": notebook("in")})}
+    assert marks(sort_out(files)[0]) == {"a": ["x = 1"], "b": ["in"]}
+
+
+def test_files_that_may_be_one_students_are_pointed_out(sort_out):
+    names = ("20260005", "20260005_resubmit", "20260006", "hw", "hw (1)")
+    handins, _ = sort_out({f"{name}.ipynb": NB for name in names})
+    assert [student for student, handin in handins.items() if not handin.notes] == ["20260006"]
+
+
+def test_canvas_names_with_combining_marks(sort_out):
+    names = {"11": "สมศักดิ์", "12": "रामकुमार", "13": "İpek".lower()}
+    handins, _ = sort_out({f"{name}_LATE_{n}_50{n}_h.ipynb": NB for n, name in names.items()})
+    found = {s: (h.name, h.origin.platform, h.origin.late) for s, h in handins.items()}
+    assert found == {number: (name, "Canvas", True) for number, name in names.items()}
+
+
+@pytest.mark.parametrize("middle", ["_", "__"])
+def test_moodles_default_group_has_no_number(sort_out, middle):
+    folders = (f"Default group{middle}assignsubmission_file_", "Team A_7_assignsubmission_file_")
+    handins, _ = sort_out({f"{folder}/h.ipynb": NB for folder in folders})
+    assert {s: h.origin.platform for s, h in handins.items()} == dict.fromkeys(
+        ("7", "Default group"), "Moodle"
+    )

@@ -143,3 +143,40 @@ def test_a_moodle_team_is_not_the_participant_with_its_number(sort_out):
     roster = "Identifier,Full name,Grade\nParticipant 7,Jane Doe,\n"
     handins, unmatched = sort_out({"Team A_7_assignsubmission_file/h.ipynb": NB}, roster)
     assert (graded(handins), len(unmatched)) == ([], 1)
+
+
+@pytest.mark.parametrize(
+    ("name", "students"),
+    [
+        *(
+            (name, [])
+            for name in ("CS101_hw", "cs-101 hw", "101班作业", "HW1_max_depth", "MAX_ITER")
+        ),
+        *((name, ["101"]) for name in ("101_hw", "hw_101", "CS102_hw1_101", "101_max_depth")),
+        *((name, ["102"]) for name in ("HW1_max", "Max_final", "CS101_max", "max_102_depth")),
+        ("राम_hw", ["103"]),
+    ],
+)
+def test_a_course_code_or_an_everyday_word_is_nobody(sort_out, name, students):
+    roster = "id,name\n101,Ann Ash\n102,Max\n103,राम\n104,रमा\n"
+    assert graded(sort_out({f"{name}.ipynb": NB}, roster)[0]) == students
+
+
+def test_words_that_the_whole_class_uses_do_not_hide_a_name(sort_out):
+    files = {f"stats_101_trees_{name}.ipynb": NB for name in ("max", "eve", "sam")}
+    roster = "id,name\n101,Ann\n102,Max\n103,Eve\n104,Sam\n"
+    assert graded(sort_out(files, roster)[0]) == ["102", "103", "104"]
+
+
+@pytest.mark.parametrize(
+    ("header", "word", "folder"),
+    [
+        ("ID,Vollständiger Name,Status", "Teilnehmer/in", "Wei Wang"),
+        ("Identificador,Nombre completo,Estado", "Participante ", "Participante"),
+        ("Идентификатор,Полное имя,Статус", "Участник", "Участник"),
+    ],
+)
+def test_a_moodle_worksheet_in_another_language(sort_out, header, word, folder):
+    roster = f"{header}\n{word}7,Wei Wang,-\n{word}8,Wei Wang,-\n{word}9,Jo Roe,-\n{word}10,Al,-"
+    handins, unmatched = sort_out({f"{folder}_8_assignsubmission_file/h.ipynb": NB}, roster)
+    assert (graded(handins), handins["8"].name, unmatched) == (["8"], "Wei Wang", [])

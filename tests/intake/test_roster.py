@@ -1,7 +1,9 @@
 import csv
 import io
+from datetime import datetime
 
 import pytest
+import xlwt
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook
@@ -65,6 +67,8 @@ def test_a_workbook_with_titles_formats_and_a_tab_per_class(tmp_path):
         (CLEAN + "0012,王五\n", "rows 2, 4"),
         ("姓名\n王伟\n王伟\n", "rows 2, 3"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1\0\0", "save it as .xlsx"),
+        (CLEAN.replace("张三", '"张三'), "line 2: a quote"),
+        (CLEAN.replace("张三", '"张三').replace("李四", '"李四"'), "line 2: a quote"),
         ("<html><table>", "save it as .xlsx"),
         (b"PK\3\4broken", "save it as .xlsx"),
     ],
@@ -84,3 +88,32 @@ def test_other_columns_do_not_matter(tmp_path_factory, remark, delimiter, encodi
     rows = [("备注", "学号", "姓名"), *((remark, *person) for person in PEOPLE)]
     csv.writer(text, delimiter=delimiter).writerows(rows)
     assert read(tmp_path_factory.mktemp("csv"), text.getvalue().encode(encoding)) == PEOPLE
+
+
+def test_an_xls_workbook_with_formats_and_deadlines(tmp_path):
+    book = xlwt.Workbook()
+    tab = book.add_sheet("名单")
+    tab.write(0, 0, "点名册")
+    for row, cells in enumerate(
+        (("学号", "姓名", "截止时间"), (None, "张三"), (20260002, "李四")), 1
+    ):
+        for column, value in enumerate(cells):
+            if value:
+                tab.write(row, column, value)
+    tab.write(2, 0, 12, xlwt.easyxf(num_format_str="0000"))
+    tab.write(2, 2, datetime(2026, 3, 9), xlwt.easyxf(num_format_str="yyyy-mm-dd"))
+    tab.write(3, 2, datetime(2026, 3, 9, 17), xlwt.easyxf(num_format_str="yyyy-mm-dd hh:mm"))
+    stream = io.BytesIO()
+    book.save(stream)
+    assert read(tmp_path, stream.getvalue()) == PEOPLE
+    deadlines = [person.deadline for person in load_roster(tmp_path / "roster").people]
+    assert deadlines == ["2026-03-09", "2026-03-09 17:00"]
+
+
+@pytest.mark.parametrize(("row", "cell"), [("tr", "td"), ("Row", "Cell")])
+def test_an_xls_file_that_is_really_markup(tmp_path, row, cell):
+    rows = (("学号", "姓名"), *PEOPLE)
+    text = "".join(
+        f"<{row}><{cell}>{a}</{cell}><{cell}><b>{b}</b></{cell}></{row}>" for a, b in rows
+    )
+    assert read(tmp_path, f"<html><table>{text}</table>".encode("gbk")) == PEOPLE

@@ -84,11 +84,6 @@ desk-saved = { $count ->
        *[other] Saved: { $points } for { $count } students
     }
 desk-removed = Mark removed
-desk-undone = Last action undone
-desk-nothing-to-undo = There is nothing to undo.
-desk-changed = Not saved: a regrade or another tab has changed this answer or its mark. Look at it again, then save.
-desk-bad-points = Not saved: the points must be from 0 to { $most }.
-desk-needs-reason = Not saved: give a reason for changing an automatic result.
 desk-long-comment = Not saved: a comment can have at most { $most } characters.
 desk-offline = `autograder review` does not answer, so your last action may not be saved. Start it again and open the address that it prints.
 desk-http-error = { $kind ->
@@ -96,3 +91,75 @@ desk-http-error = { $kind ->
         [absent] This page, student or check is not in the latest grading. Go back to the overview.
        *[other] The request failed ({ $status }). Reload the page and try again.
     }
+desk-changed = Not saved: a regrade or somebody else has changed this meanwhile. Look at it again, then save.
+desk-bad-points = Not saved: the points must be a number from 0 to { $most }.
+desk-needs-reason = Not saved: give a reason for this change.
+desk-which-attempt = Not saved: choose one of the attempts.
+desk-done = Saved: { $what }
+
+## Undo
+
+desk-redo = Redo
+desk-nothing-to-undo = You have nothing to undo.
+desk-nothing-to-redo = You have nothing to redo.
+desk-after-undo = Undone: { $what }. Z redoes it.
+desk-after-redo = Redone: { $what }
+desk-action-mark = { $points } for “{ $check }”, { $who }
+desk-action-unmark = removing the mark for “{ $check }”, { $who }
+desk-action-adjust = { $what } ({ $who })
+desk-action-unadjust = taking back “{ $kind }” ({ $who })
+desk-action-unused = a decision on work that the latest grading does not have
+desk-count-students = { $count } students
+desk-unsaved = Not saved
+desk-discard = Discard
+desk-saved-by = Saved: { $points }, by { $author }
+
+## Grades
+
+desk-site = Course
+desk-told = The student is told
+# A regular expression for the part of a student's message that only promises the teacher's look.
+desk-promise-pattern = (?i)(?:,? so |; )your teacher[^.]*|(?:^|(?<=\.) )your teacher[^.]*\.?
+desk-download = Download the grades
+desk-next-step = `autograder export` fills in your platform's sheet, and `autograder gradebook` makes one for the term.
+desk-changes = Changed by the last grading
+desk-choices = Choose the attempt that counts
+desk-ungraded = Could not be graded
+desk-students-waiting = { $count ->
+        [one] 1 student needs your decision
+       *[other] { $count } students need your decision
+    }
+desk-choose = Choose the attempt
+desk-choose-first = This student has several attempts. First choose the one that counts.
+desk-late = Late: −{ $percent }%
+desk-sum-earned = Earned { $points }.
+desk-sum-late = Late: −{ $percent }%.
+desk-sum-bonus = Bonus: +{ $points }.
+desk-sum-final = That makes { $points }.
+desk-handed-in = Handed in { $time }.
+desk-was-due = Due { $time }.
+desk-marked-late = The platform marked it late.
+
+## Decisions on a student
+
+desk-adjustments = Decisions
+desk-adjustments-help = The student sees each, with its reason.
+desk-teacher-only = Only the teacher can change these.
+desk-adjust-reason = Reason
+desk-take-back = Take back
+desk-overtaken = No longer applies: the hand-in has changed
+desk-adjust-attempt = Attempt that counts
+desk-adjust-attempt-help = Each was graded by itself. Your choice holds until another arrives.
+desk-attempt-number = Attempt { $number }
+desk-view = View
+desk-adjust-grade = Grade by hand
+desk-adjust-grade-help = The points for the whole assignment, before any late penalty. They count until a notebook can be graded.
+desk-adjust-deadline = Extension
+desk-adjust-deadline-help = This student's own deadline, year first. It comes before the roster's and the class's.
+desk-until = Until
+desk-adjust-waiver = Waive the late penalty
+desk-adjust-waiver-help = The work stays marked as late, and loses nothing.
+desk-adjust-bonus = Bonus
+desk-adjust-bonus-help = Added after any late penalty. The grade may pass the maximum.
+desk-adjust-excuse = Excuse
+desk-adjust-excuse-help = No grade is given, and the assignment is left out of this student's term.

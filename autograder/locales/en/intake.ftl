@@ -15,11 +15,9 @@ intake-undated = Hand-ins whose time the download does not give: { $count }. The
 intake-encrypted = { $file } is protected by a password. It must be handed in without one.
 intake-damaged = { $file } cannot be read ({ $cause }). Download it again, or have it handed in again.
 intake-method = { $file } is compressed by an unusual method. Zip it again with the default one (Deflate).
-intake-unsupported = { $file } is not a zip file, and other archives are not opened. Unpack it into a folder of the same name, or have it handed in as a zip file.
 intake-link = { $file } is a link or a special file, and those are never followed. Put the file itself there.
 intake-too-large = { $file } unpacks to more than { $gb } GB. Take out what the notebook does not need.
 intake-too-many = { $file } takes the hand-in past { $limit } files and folders. Take out what the notebook does not need.
-intake-nested = { $file } lies more than { $limit } zip files deep. Unpack it first.
 intake-deep = { $file } lies more than { $limit } folders deep. Move the work nearer the top.
 intake-big-notebook = { $file } is larger than { $mb } MB. Clear its outputs and save it again.
 intake-many-notebooks = { $file } holds more than { $limit } notebooks. Keep only the one to grade; if this is a whole class, give that folder itself.
@@ -48,7 +46,6 @@ intake-two-accounts = { $files }: different accounts on the platform all match {
 ## Rosters and grade sheets
 
 intake-sheet-unreadable = { $file } cannot be opened: { $cause }
-intake-sheet-format = { $file } is neither a CSV file (UTF-8, GBK or UTF-16) nor an XLSX workbook without a password. Open it in your spreadsheet program and save it as .xlsx.
 intake-sheet-too-large = { $file } unpacks to more than { $mb } MB. Copy the class list into a new workbook.
 intake-sheet-no-header = { $file } has no row that names its columns. Above the students, add a row with "Student ID" (or 学号) and "Name" (or 姓名).
 intake-sheet-rounded = { $file }, row { $row }: a spreadsheet has rounded the id to { $text }, and its last digits are lost. Download the list again, and keep the id column as text.
@@ -64,5 +61,21 @@ intake-column-remarks = Remarks
 intake-not-submitted = Nothing handed in.
 intake-submitted-at = Handed in { $time }
 intake-late = Late; days counted: { $days }.
-intake-several-notebooks = The notebook to grade is chosen by its content.
-intake-other-attempts = Not graded: { $files }
+intake-several-notebooks = Several notebooks. If it is not certain which counts, and their grades differ, you choose in `autograder review`.
+
+## Attempts and deadlines
+
+intake-many-attempts = { $count } notebooks may be this student's answer, and only { $limit } were graded: the latest, the fullest and the last that was on time. To have another graded, take some away.
+intake-extension-undated = The platform marked this late, but gives no time to compare with the extension, so it counts as on time.
+intake-in-row = { $file }, row { $row }: { $cause }
+intake-twins = Perhaps the same student as { $others }. Without a roster each file is a student of its own; with --roster you choose which counts.
+
+## Other archives and sheets
+
+intake-unsupported = { $file } is a kind of archive that is not opened. Unpack it into a folder of the same name, or have it handed in as a zip file.
+intake-nested = { $file } lies more than { $limit } archives deep. Unpack it first.
+intake-no-library = { $file } cannot be opened without the system library libarchive (on Debian and Ubuntu: libarchive13). Install it, or unpack the file into a folder of the same name.
+intake-slow = { $file } took more than { $seconds } s to unpack. Unpack it into a folder of the same name.
+intake-denied = { $file } cannot be read: permission denied. Give your account the right to read it, and grade again.
+intake-sheet-format = { $file } is neither a CSV file nor an XLSX or XLS workbook without a password. Open it in your spreadsheet program and save it as .xlsx.
+intake-sheet-quote = { $file }, line { $line }: a quote (") is opened and not closed, so the rows below it would be lost. Close it or remove it.

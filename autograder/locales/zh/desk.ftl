@@ -80,11 +80,6 @@ desk-saved = { $count ->
        *[other] 已保存：{ $count } 位学生各 { $points } 分
     }
 desk-removed = 已清除批改
-desk-undone = 已撤销上一步
-desk-nothing-to-undo = 没有可以撤销的操作。
-desk-changed = 未保存：重新评分或另一个标签页改动了这份回答或它的分数。请再看一遍后保存。
-desk-bad-points = 未保存：分数必须在 0 到 { $most } 之间。
-desk-needs-reason = 未保存：修改自动评分需要写明理由。
 desk-long-comment = 未保存：评语最多 { $most } 个字符。
 desk-offline = `autograder review` 没有响应，刚才的操作可能没有保存。请重新运行它，并打开它显示的新地址。
 desk-http-error = { $kind ->
@@ -92,3 +87,72 @@ desk-http-error = { $kind ->
         [absent] 最近一次评分中没有这个页面、学生或检查项。请回到首页。
        *[other] 请求失败（{ $status }）。请刷新页面后重试。
     }
+desk-changed = 未保存：重新评分或其他人刚刚改动了这里。请再看一遍后保存。
+desk-bad-points = 未保存：分数必须是 0 到 { $most } 之间的数。
+desk-needs-reason = 未保存：这项改动需要写明理由。
+desk-which-attempt = 未保存：请选择一次提交。
+desk-done = 已保存：{ $what }
+
+## Undo
+
+desk-redo = 重做
+desk-nothing-to-undo = 您没有可以撤销的操作。
+desk-nothing-to-redo = 您没有可以重做的操作。
+desk-after-undo = 已撤销：{ $what }。按 Z 可重做。
+desk-after-redo = 已重做：{ $what }
+desk-action-mark = { $who }的“{ $check }”给 { $points } 分
+desk-action-unmark = 清除{ $who }的“{ $check }”的批改
+desk-action-adjust = { $what }（{ $who }）
+desk-action-unadjust = 收回“{ $kind }”（{ $who }）
+desk-action-unused = 一项批改，对应的作业不在最近一次评分中
+desk-count-students = { $count } 位学生
+desk-unsaved = 未保存
+desk-discard = 放弃改动
+desk-saved-by = 已保存：{ $points } 分（{ $author }）
+
+## Grades
+
+desk-site = 课程
+desk-told = 给学生的反馈
+# A regular expression for the part of a student's message that only promises the teacher's look.
+desk-promise-pattern = (?:^|(?<=。))[^，。；]*老师[^。]*。?|[，；][^，。；]*老师[^。]*
+desk-download = 下载成绩
+desk-next-step = 用 `autograder export` 填写课程平台的成绩表，用 `autograder gradebook` 汇总整个学期。
+desk-changes = 上次评分带来的变化
+desk-choices = 选择以哪次提交为准
+desk-ungraded = 无法评分的作业
+desk-students-waiting = 有 { $count } 名学生需要您决定
+desk-choose = 待选择提交
+desk-choose-first = 这名学生有多次提交，请先选择以哪次为准。
+desk-late = 迟交：−{ $percent }%
+desk-sum-earned = 得分 { $points }。
+desk-sum-late = 迟交扣 { $percent }%。
+desk-sum-bonus = 加 { $points } 分。
+desk-sum-final = 合计 { $points } 分。
+desk-handed-in = 提交于 { $time }。
+desk-was-due = 截止于 { $time }。
+desk-marked-late = 平台标为迟交。
+
+## Decisions on a student
+
+desk-adjustments = 个别处理
+desk-adjustments-help = 学生可以看到每项决定及其理由。
+desk-teacher-only = 只有任课教师可以修改。
+desk-adjust-reason = 理由
+desk-take-back = 收回
+desk-overtaken = 作业已有变化，不再生效
+desk-adjust-attempt = 以哪次提交为准
+desk-adjust-attempt-help = 每次提交都已单独评分。在收到新的提交之前，您的选择一直有效。
+desk-attempt-number = 提交 { $number }
+desk-view = 查看
+desk-adjust-grade = 人工给分
+desk-adjust-grade-help = 整份作业的得分，不含迟交扣分。收到可以评分的笔记本后不再生效。
+desk-adjust-deadline = 延期
+desk-adjust-deadline-help = 这名学生自己的截止时间，按年月日书写。它优先于名单和全班的截止时间。
+desk-until = 延至
+desk-adjust-waiver = 免除迟交扣分
+desk-adjust-waiver-help = 作业仍标为迟交，但不扣分。
+desk-adjust-bonus = 加分
+desk-adjust-bonus-help = 在迟交扣分之后加上，成绩可以超过满分。
+desk-adjust-excuse = 免交
+desk-adjust-excuse-help = 不给成绩，本次作业也不计入这名学生的学期总评。
