@@ -13,7 +13,18 @@ from autograder.cli.common import LANGUAGE_KEY, choose_language
 from autograder.errors import GraderError, UserError
 from autograder.messages import Message, Translatable
 
-COMMANDS = ("grade", "check", "review", "export", "new", "verify", "release", "doctor", "demo")
+COMMANDS = (
+    "grade",
+    "check",
+    "review",
+    "export",
+    "gradebook",
+    "new",
+    "verify",
+    "release",
+    "doctor",
+    "demo",
+)
 
 
 class _Commands(click.Group):
