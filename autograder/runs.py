@@ -27,10 +27,13 @@ class Probe(NamedTuple):
 
     expression: str
     setup: str = ""
+    after: tuple[int, int] | None = None
+    """Evaluates it only once: after this cell's statement on this line, or its end for line 0."""
 
     @property
     def key(self) -> str:
-        return f"{self.setup}\n{self.expression}" if self.setup else self.expression
+        text = f"{self.setup}\n{self.expression}" if self.setup else self.expression
+        return f"{self.after}\n{text}" if self.after else text
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,20 @@ class Pin:
     wire: str
     when: Literal["always", "first"] | int = "always"
     """After every such statement, the first only, or those of one cell."""
+
+
+@dataclass(frozen=True)
+class Repair:
+    """Lets the cell go on if one of its statements raises, and then puts that statement right."""
+
+    cell: int
+    line: int
+    code: str = ""
+    """Definitions to run in the notebook's namespace."""
+    values: tuple[tuple[str, str], ...] = ()
+    """Variables to set, each with what `kernel.inside.repairs.packed` made of its value."""
+    keeps_random_state: bool = False
+    """Undoes the statement's random draws, so that later ones are not shifted."""
 
 
 @dataclass(frozen=True)
@@ -68,6 +85,31 @@ class File:
 def placeless(files: tuple[File, ...]) -> tuple[File, ...]:
     """A file counts by content, not by where it lies."""
     return tuple(replace(file, source=Path()) for file in files)
+
+
+@dataclass(frozen=True)
+class Scenario:
+    """The data and pinned values under which a notebook runs."""
+
+    files: tuple[File, ...]
+    seed: int = 0
+    input_seed: int = 0
+    variables: tuple[Pin, ...] = ()
+    """Replacements for data that the notebook makes itself."""
+    variation: Variation | None = None
+    pins: tuple[Pin, ...] = ()
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.files, self.seed, self.input_seed, self.variables, self.pins))
+
+    def pinning(self, *pins: Pin) -> "Scenario":
+        """A new pin replaces an earlier one on the same target."""
+        merged = {pin.target: pin for pin in self.pins + pins}
+        return replace(self, pins=tuple(merged[name] for name in sorted(merged))) if pins else self
 
 
 @dataclass(frozen=True)
@@ -97,6 +139,9 @@ class RunRequest:
     limits: Limits = Limits()
     shared: bool = False
     """The whole class asks for this same run, so it is worth keeping in memory."""
+    input_seed: int = 0
+    """Added to `seed` for probe inputs, so that they can change while the notebook's draws stay."""
+    repairs: tuple[Repair, ...] = ()
 
 
 class Ending(StrEnum):
@@ -193,6 +238,8 @@ class Observation:
     cell: int
     wire: str | None = None
     fault: Fault | None = None
+    rounding: float = 0
+    """How far the value may be from the one that was computed, if it was read from an output."""
 
     @cached_property
     def value(self) -> Value:

@@ -64,7 +64,7 @@ class Observer:
         self._shell = shell
         self._sources = dict(request.cells)
         self._probes = Probes(shell, request, probes)
-        self._statements = Statements(shell.user_ns, request.pins, self._probes.names)
+        self._statements = Statements(shell.user_ns, request, self._probes)
         # As one of `ast_transformers`, it would have IPython walk each whole tree once more.
         wrap(shell, "transform_ast", lambda others, tree: others(self._statements.visit(tree)))
         self._names: dict[str, None] = {}

@@ -57,7 +57,7 @@ def _parse(pin: Pin) -> _Target:
 def _put(holder: Any, steps: list[_Step], value: Value) -> Any:
     """Stores in place where it can, and returns what now stands for `holder`."""
     if not steps:
-        return _conform(value, holder)
+        return conform(value, holder)
     step, *rest = steps
     if isinstance(step, ast.Attribute):
         old = getattr(holder, step.attr)
@@ -76,7 +76,7 @@ def _put(holder: Any, steps: list[_Step], value: Value) -> Any:
     return holder
 
 
-def _conform(new: Value, old: Any) -> Any:
+def conform(new: Value, old: Any) -> Any:
     """Raises where the two differ in size or kind."""
     if isinstance(new, Opaque):
         raise TypeError("nothing to pin")
@@ -86,7 +86,7 @@ def _conform(new: Value, old: Any) -> Any:
         merged = copy.copy(old)
         for key in old:
             if not isinstance(field := fields[key], Opaque):
-                merged[key] = _conform(field, old[key])
+                merged[key] = conform(field, old[key])
         return merged
     if isinstance(old, set | frozenset) and isinstance(new, Unordered | list):
         items = _natural(new)
@@ -104,7 +104,7 @@ def _conform(new: Value, old: Any) -> Any:
     if isinstance(old, list | tuple):
         fits = isinstance(new, list) and len(new) == len(old)
         parts: Any = new if fits else _shaped(new, np.shape(old)).tolist()
-        return _sequence_like(old, [_conform(*pair) for pair in zip(parts, old, strict=True)])
+        return _sequence_like(old, [conform(*pair) for pair in zip(parts, old, strict=True)])
     if old is None:
         return _natural(new)
     _require(isinstance(plain(old), Scalar))

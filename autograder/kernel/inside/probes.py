@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib import import_module
 from types import CodeType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
@@ -24,7 +24,8 @@ from autograder.values.codec import encode
 if TYPE_CHECKING:
     from IPython.core.interactiveshell import InteractiveShell
 
-_MAX_FAULT_CHARS = 500
+    from autograder.kernel.shell import Shell
+
 _GRACE_S = 0.3
 """For probes after a cell that has used up its own time."""
 _Outcome = str | Fault | None
@@ -48,14 +49,20 @@ class Probes:
         self, shell: "InteractiveShell", request: RunRequest, probes: Sequence[Compiled]
     ) -> None:
         self._shell = shell
-        self._seed = request.seed
+        self._seed = request.seed + request.input_seed
         self._cell_cpu_s = request.limits.cell_cpu_s
         self._deadline = 0.0
         self._watchdog = Watchdog()
-        self._watches = list(map(_Watch, probes))
+        self._watches = [_Watch(compiled) for compiled in probes if not compiled.probe.after]
+        self.due: dict[tuple[int, int], list[Compiled]] = {}
+        """The probes that wait for one cell and line."""
+        for compiled in probes:
+            if compiled.probe.after:
+                self.due.setdefault(compiled.probe.after, []).append(compiled)
+        self._seen_once: dict[str, Observation] = {}
         self._slow: set[CodeType] = set()
         self._bound: dict[str, object] = {}
-        self.names = {name for compiled in probes for name in compiled.names}
+        self.names = {name for watch in self._watches for name in watch.compiled.names}
 
     def begin(self) -> None:
         # Probes count towards the cell's CPU limit, and must leave it a margin.
@@ -71,7 +78,8 @@ class Probes:
         assigned = stored | {n for n, obj in self._bound.items() if before.get(n, self) is not obj}
         roots = {target: target.partition("[")[0].partition(".")[0] for target in assigned}
         snapshot = Snapshot(namespace)
-        observations = {}
+        self.observe_once(cell, 0)
+        observations, self._seen_once = self._seen_once, {}
         for watch in self._watches:
             compiled = watch.compiled
             if not compiled.required <= self._bound.keys():
@@ -81,11 +89,16 @@ class Probes:
             with suppress(KeyboardInterrupt):  # The cell's time ran out; the next one catches up.
                 self._refresh(watch, snapshot.reach(compiled.names))
             if watch.outcome != previous or _was_assigned(compiled, roots):
-                if isinstance(watch.outcome, str):
-                    observations[compiled.probe.key] = Observation(cell, wire=watch.outcome)
-                elif watch.outcome:
-                    observations[compiled.probe.key] = Observation(cell, fault=watch.outcome)
+                observations |= _reported(watch, cell)
         return observations
+
+    def observe_once(self, cell: int, line: int) -> None:
+        namespace = self._shell.user_ns
+        snapshot = Snapshot(namespace)
+        for watch in map(_Watch, self.due.pop((cell, line), ())):
+            if watch.compiled.required <= namespace.keys():
+                self._refresh(watch, snapshot.reach(watch.compiled.names))
+                self._seen_once |= _reported(watch, cell)
 
     def _refresh(self, watch: _Watch, used: dict[str, Content]) -> None:
         digests = {name: content.digest for name, content in used.items()}
@@ -125,7 +138,7 @@ class Probes:
         except (Exception, SystemExit) as error:
             if isinstance(error, FileNotFoundError) and not used:
                 return None
-            return Fault(type(error).__name__, _describe(error))
+            return cast("Shell", self._shell).fault_of(error)
 
     def _wire(self, compiled: Compiled) -> str:
         code, setup = marshal.loads(compiled.codes)
@@ -138,6 +151,13 @@ class Probes:
         namespace = self._shell.user_ns
         scope = {name: namespace[name] for name in compiled.names if name in namespace}
         return encode(eval(code, scope | inputs))
+
+
+def _reported(watch: _Watch, cell: int) -> dict[str, Observation]:
+    key, outcome = watch.compiled.probe.key, watch.outcome
+    if isinstance(outcome, str):
+        return {key: Observation(cell, wire=outcome)}
+    return {key: Observation(cell, fault=outcome)} if outcome else {}
 
 
 def _was_assigned(compiled: Compiled, roots: dict[str, str]) -> bool:
@@ -154,10 +174,3 @@ def _files(paths: tuple[str, ...]) -> object:
         return None
     found = [os.stat(path) for path in paths if os.access(path, os.F_OK)]  # noqa: PTH116
     return journal.writes, [(status.st_mtime_ns, status.st_size) for status in found]
-
-
-def _describe(error: BaseException) -> str:
-    try:
-        return str(error)[:_MAX_FAULT_CHARS]
-    except Exception:  # A student's own exception class.
-        return ""

@@ -44,14 +44,26 @@ def start(seed: int, purpose: str = "notebook") -> None:
 @contextmanager
 def set_aside() -> Iterator[None]:
     """The block draws the same numbers wherever it runs, and the notebook's own draws go on."""
-    with ExitStack() as undo:
-        undo.callback(random.setstate, random.getstate())
-        undo.callback(np.random.set_state, np.random.get_state(legacy=False))
-        if torch := sys.modules.get("torch"):
-            undo.callback(torch.set_rng_state, torch.get_rng_state())
+    with kept({}), ExitStack() as undo:
         undo.callback(_draws.update, dict(_draws))
         undo.callback(_draws.clear)
-        start(journal.request.seed, "probe")
+        start(journal.request.seed + journal.request.input_seed, "probe")
+        yield
+
+
+@contextmanager
+def kept(namespace: dict[str, Any]) -> Iterator[None]:
+    """After the block, every generator of the notebook's is where it was before."""
+    with ExitStack() as undo:
+        for source in (*GLOBAL_GENERATORS, *namespace.values()):
+            if isinstance(source, random.Random):
+                undo.callback(source.setstate, source.getstate())
+            elif isinstance(source, np.random.RandomState):
+                undo.callback(source.set_state, source.get_state(legacy=False))
+            elif isinstance(source, np.random.Generator):
+                undo.callback(setattr, source.bit_generator, "state", source.bit_generator.state)
+        if torch := sys.modules.get("torch"):
+            undo.callback(torch.set_rng_state, torch.get_rng_state())
         yield
 
 

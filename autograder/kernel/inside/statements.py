@@ -1,16 +1,22 @@
-"""Rewrites a cell's module-level statements to report stores, apply pins and outlive asserts."""
+"""Rewrites a cell's statements to report stores, apply pins and repairs, and outlive asserts."""
 
 import ast
 import builtins
 import re
 import sys
 from collections import Counter
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
+from itertools import groupby
 from typing import Any
+
+import numpy as np
 
 from autograder.kernel.inside.patching import replace
 from autograder.kernel.inside.pins import Pins
-from autograder.runs import Pin
+from autograder.kernel.inside.probes import Probes
+from autograder.kernel.inside.repairs import Repairs
+from autograder.runs import RunRequest
 
 _HOOK = "__autograder__"
 _STORING_METHODS = frozenset(
@@ -21,10 +27,12 @@ _MAX_TRIPS_PER_LINE = 100_000
 
 
 class Statements(ast.NodeTransformer):
-    def __init__(self, namespace: dict[str, Any], pins: Sequence[Pin], probed: Set[str]) -> None:
-        self._pins = Pins(namespace, pins)
+    def __init__(self, namespace: dict[str, Any], request: RunRequest, probes: Probes) -> None:
+        self._pins = Pins(namespace, request.pins)
+        self._repairs = Repairs(namespace, request.repairs)
+        self._probes = probes
         self._pinned = self._pins.names
-        self._watched = self._pinned | probed
+        self._watched = self._pinned | probes.names
         self._asserts_caught = False
         self._cell = self._line_offset = 0
         self.stored: set[str] = set()
@@ -54,8 +62,22 @@ class Statements(ast.NodeTransformer):
         elif self.tripped[line] > _MAX_TRIPS_PER_LINE:  # It is all that ends a loop.
             raise AssertionError(message)
 
+    def repairing(self, line: int) -> AbstractContextManager[None]:
+        return self._repairs.around(self._cell, line)
+
+    def finished(self, line: int) -> None:
+        self._probes.observe_once(self._cell, line)
+
+    def number(self, value: Any) -> Any:
+        """Older versions of NumPy took an array of one element wherever a number was needed."""
+        return value.item() if isinstance(value, np.ndarray) and value.size == 1 else value
+
     def visit(self, node: ast.AST) -> Any:
         match node:
+            case ast.Module():
+                lines = groupby(node.body, lambda statement: statement.lineno + self._line_offset)
+                node.body = [new for line, old in lines for new in self._top_level(line, [*old])]
+                return node
             case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
                 return self._followed(node, [ast.Name(node.name)], pin=False)
             case ast.Assign():
@@ -85,6 +107,17 @@ class Statements(ast.NodeTransformer):
             case ast.expr():
                 return node
         return self.generic_visit(node)
+
+    def _top_level(self, line: int, statements: list[ast.stmt]) -> list[ast.stmt]:
+        first, block = statements[0], ast.Module(statements, [])
+        self.generic_visit(block)
+        if (self._cell, line) in self._repairs.due:
+            guard = ast.withitem(_call("repairing", [ast.Constant(line)], first))
+            block.body = [ast.copy_location(ast.With([guard], block.body), first)]
+        if (self._cell, line) in self._probes.due:
+            hook = _call("finished", [ast.Constant(line)], first)
+            block.body.append(ast.copy_location(ast.Expr(hook), first))
+        return block.body
 
     def _guarded(self, node: ast.Try | ast.TryStar | ast.With, catchers: list[Any]) -> ast.AST:
         body, node.body = ast.Module(node.body, []), []
