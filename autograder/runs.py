@@ -16,6 +16,9 @@ from propcache import cached_property
 from autograder.values.codec import decode
 from autograder.values.model import Value
 
+Cells = tuple[tuple[int, str], ...]
+"""Number and source of each code cell to run."""
+
 
 class Probe(NamedTuple):
     """An expression, evaluated after each cell that may have changed it, without side effects.
@@ -126,8 +129,7 @@ class Limits:
 
 @dataclass(frozen=True)
 class RunRequest:
-    cells: tuple[tuple[int, str], ...]
-    """Number and source of each code cell to run."""
+    cells: Cells
     probes: tuple[Probe, ...] = ()
     files: tuple[File, ...] = ()
     pins: tuple[Pin, ...] = ()

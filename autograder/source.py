@@ -4,34 +4,46 @@ import ast
 import builtins
 import re
 import warnings
-from collections.abc import Iterable
 from functools import lru_cache
 from threading import Lock
+from typing import cast
 
 _PROBE_NAMES = frozenset({"np", "pd", "rng", *vars(builtins)})
 _MAGIC = re.compile(
     r"^([ \t]*+)(?:(%time[ \t]+)|(\w++ *+= *+)!.*|(?:[%!?][%\w?]|![ ./]).*|[\w.]+\?\??[ \t]*$)",
     re.MULTILINE,
 )
+_MARGIN = re.compile(r"^[^\s#]", re.MULTILINE)
 _BINDING = re.compile(r"^[ \t]*(?:(?:def|class)[ \t]+(\w+)|([\w, \t，]+?)[=＝](?!=))", re.MULTILINE)
 _WRAPPERS = frozenset({"array", "asarray", "float", "float32", "float64", "int", "round", "Series"})
 _MAX_CHARS = 200_000
 _PARSING = Lock()  # The warnings filter is shared by all threads.
 
 
-@lru_cache(maxsize=512)
 def parse(source: str) -> ast.Module | None:
     """The syntax tree with magics blanked and line numbers kept; None if it is not Python."""
+    return tree if isinstance(tree := parse_or_error(source), ast.Module) else None
+
+
+@lru_cache(maxsize=1024)
+def parse_or_error(source: str) -> ast.Module | SyntaxError:
     if len(source) > _MAX_CHARS:
-        return None
+        return SyntaxError("the cell is too long")
     python = _MAGIC.sub(
         lambda m: m[1] + ("" if m[2] else f"{m[3]}None" if m[3] else "pass"), source
     )
+    # IPython lets a whole cell be indented.
+    indented = python.lstrip("\n").startswith((" ", "\t")) and not _MARGIN.search(python)
     with _PARSING, warnings.catch_warnings(action="ignore"):
         try:
-            return ast.parse(python)
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            return None
+            if not indented:
+                return ast.parse(python)
+            block = ast.increment_lineno(ast.parse(f"if 1:\n{python}\n").body[0], -1)
+            return ast.Module(cast(ast.If, block).body, [])
+        except SyntaxError as error:
+            return SyntaxError(error.msg, ("", (error.lineno or 1) - indented, 0, ""))
+        except (ValueError, RecursionError, MemoryError):
+            return SyntaxError("the cell cannot be read")
 
 
 def statements(source: str) -> list[ast.stmt]:
@@ -104,60 +116,9 @@ def is_target(expression: str) -> bool:
     return root_of(ast.parse(expression, mode="eval").body) is not None
 
 
-def data_flow(sources: Iterable[str]) -> dict[str, set[str]]:
-    """For each name, those that it is directly made from. `a.fit(b)` counts as making `a`."""
-    flow: dict[str, set[str]] = {}
-    for source in sources:
-        for made, used in _steps(source):
-            for name in made:
-                flow.setdefault(name, set()).update(used)
-    return flow
-
-
-@lru_cache(maxsize=2048)
-def _steps(source: str) -> tuple[tuple[frozenset[str], frozenset[str]], ...]:
-    """What each statement makes, and what it uses."""
-    steps = []
-    for statement in statements(source):
-        made, used = bound_by(statement), read_by(statement)
-        if isinstance(statement, ast.FunctionDef):
-            used -= {a.arg for a in ast.walk(statement) if isinstance(a, ast.arg)}
-            used -= {name for inner in statement.body for name in bound_by(inner)}
-        else:
-            made |= {
-                root_of(node.value.func) or ""
-                for node in ast.walk(statement)
-                if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)
-                if isinstance(node.value.func, ast.Attribute)
-            }
-        steps.append((made, used))
-    return tuple(steps)
-
-
-def ancestors(names: Iterable[str], flow: dict[str, set[str]]) -> set[str]:
-    """The names, and all that they are made from."""
-    found: set[str] = set()
-    pending = set(names)
-    while pending:
-        found |= pending
-        pending = {source for name in pending for source in flow.get(name, ())} - found
-    return found
-
-
-def before_line(source: str, line: int | None) -> str:
-    """The whole statements that end before a line."""
-    ends = [s.end_lineno for s in statements(source) if s.end_lineno and s.end_lineno < (line or 0)]
-    return "\n".join(source.split("\n")[: max(ends, default=0)])
-
-
-def is_typed_in(names: frozenset[str], source: str) -> bool:
-    """Whether the last statement of a cell to bind one of these names assigns mere constants."""
-    for statement in reversed(statements(source)):
-        if bound_by(statement) & names:
-            return isinstance(statement, ast.Assign) and all(
-                _is_constant(node) for node in ast.walk(statement.value)
-            )
-    return False
+def is_typed_in(statement: ast.stmt) -> bool:
+    """Whether it assigns mere constants."""
+    return isinstance(statement, ast.Assign) and all(map(_is_constant, ast.walk(statement.value)))
 
 
 def _is_constant(node: ast.AST) -> bool:

@@ -12,10 +12,9 @@ from itertools import count, cycle, islice
 
 import numpy as np
 
-from autograder.grading.scopes import essential
-from autograder.grading.trial import code_of, is_allowed, request_for
+from autograder.checks.written import WrittenCheck
+from autograder.grading.running import code_of, request_for
 from autograder.notebook import Cell, Notebook
-from autograder.rubric.schema import WrittenCheck
 from autograder.runs import Probe
 from autograder.values.forms import as_numbers
 
@@ -33,8 +32,7 @@ def notebooks(reference, size, seed=0):
 
     @cache
     def figures(notebook):
-        cells = essential(code_of(notebook), reference.shown, probes)
-        run = reference.runner.run(request_for(cells, probes, reference.public))
+        run = reference.runner.run(request_for(code_of(notebook), probes, reference.public))
         values = (as_numbers(seen.value) if (seen := run.last(p)) else None for p in probes)
         return [
             f"{v.flat[0]:.4f}" if v is not None and v.size == 1 and np.isfinite(v).all() else None
@@ -68,7 +66,7 @@ def _settings(reference):
         for knob in knobs:
             old = reference.original_knobs[knob.probe].value
             new = old + step if isinstance(old, int) else round(old * (1 + step / 25), 6)
-            if is_allowed(knob, new):
+            if knob.allows(new):
                 yield knob.probe, old, new
 
 

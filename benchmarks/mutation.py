@@ -22,8 +22,8 @@ from pathlib import Path
 from autograder.authoring.verify import Verifier
 from autograder.grading.cache import CachingRunner
 from autograder.grading.reference import Reference
+from autograder.grading.running import code_of, request_for
 from autograder.grading.solution import load_solution
-from autograder.grading.trial import code_of, request_for
 from autograder.kernel.environment import cores
 from autograder.kernel.runner import LocalRunner
 from autograder.rubric.assignment import load_assignment

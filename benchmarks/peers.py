@@ -16,7 +16,7 @@ from pathlib import Path
 
 import numpy as np
 
-from autograder.rubric.schema import ValueCheck
+from autograder.checks.value import ValueCheck
 from autograder.values.forms import as_numbers
 
 PACKAGES = {"nbgrader": "nbgrader", "otter": "otter-grader"}

@@ -8,7 +8,7 @@ from pydantic import ConfigDict
 
 from autograder.messages import Message
 from autograder.results import Flag, Status, SubmissionResult
-from autograder.rubric.schema import Table
+from autograder.tables import Table
 
 EXPECTED_FILE = "expected.toml"
 

@@ -3,10 +3,13 @@
 from itertools import product
 from pathlib import Path
 
+import tomlkit
+
+from autograder.authoring.kit import kit, with_check_cell
+from autograder.checks.base import Check
+from autograder.checks.finding import Variant
 from autograder.errors import UserError
-from autograder.files import write_atomic
-from autograder.grading.checks.sightings import rule_of
-from autograder.grading.key import Variant
+from autograder.files import decode_text, write_atomic
 from autograder.grading.pack import (
     KEY_FILE,
     PACK_FOLDER,
@@ -16,14 +19,13 @@ from autograder.grading.pack import (
     read_key,
 )
 from autograder.grading.reference import Reference
+from autograder.kernel.kit import KIT_FILE
 from autograder.kernel.reader import without_outputs
 from autograder.messages import Message
 from autograder.rubric.assignment import RUBRIC_FILE, STARTER_FILE, files_under
-from autograder.rubric.schema import Check, LeakageCheck, RelationCheck, ThresholdCheck, ValueCheck
+from autograder.rubric.schema import RETIRED_KEYS
 from autograder.runs import Observation
 from autograder.values.compare import same
-
-_STRUCTURAL = (LeakageCheck, RelationCheck, ThresholdCheck)
 
 
 def release(reference: Reference, versions: dict[str, str], out: Path) -> None:
@@ -36,7 +38,7 @@ def release(reference: Reference, versions: dict[str, str], out: Path) -> None:
     # Students work in the first, or rename it; self-check compares their work with the second.
     starters = STARTER_FILE, f"{PACK_FOLDER}/{STARTER_FILE}"
     # What the teacher has withdrawn since the last release must not reach students unnoticed.
-    names = {KEY_FILE, RUBRIC_FILE, *starters}
+    names = {KEY_FILE, KIT_FILE, RUBRIC_FILE, *starters}
     names |= {f"{top}{f.name}" for f in assignment.files for top in ("", f"{PRACTICE_FOLDER}/")}
     present = [f.name for f in files_under(out, out) if "/." not in f"/{f.name}"]
     if stale := [
@@ -47,14 +49,23 @@ def release(reference: Reference, versions: dict[str, str], out: Path) -> None:
     key = pack_key(reference, versions, tuple(file.name for file in varied))
     # The key first: it marks the folder as a pack, so an interrupted release can be run again.
     write_atomic(out / KEY_FILE, key.model_dump_json())
-    write_atomic(out / RUBRIC_FILE, (assignment.folder / RUBRIC_FILE).read_bytes())
+    write_atomic(out / RUBRIC_FILE, without_retired_keys(assignment.folder / RUBRIC_FILE))
     starter = without_outputs((assignment.folder / STARTER_FILE).read_bytes())
     for name in starters:
-        write_atomic(out / name, starter)
+        write_atomic(out / name, with_check_cell(starter, assignment.rubric.language))
+    write_atomic(out / KIT_FILE, kit(assignment.rubric.language))
     for file in assignment.files:
         write_atomic(out / file.name, file.source.read_bytes())
     for file in varied:
         write_atomic(out / PRACTICE_FOLDER / file.name, file.source.read_bytes())
+
+
+def without_retired_keys(rubric: Path) -> str:
+    document = tomlkit.parse(decode_text(rubric.read_bytes()) or "")
+    for check in document.get("check", ()):
+        for key in check.keys() & RETIRED_KEYS:
+            del check[key]
+    return tomlkit.dumps(document)
 
 
 def pack_key(
@@ -67,11 +78,7 @@ def pack_key(
             id=mistake.id,
             title=mistake.title,
             message=mistake.message,
-            breaks=tuple(
-                c.id
-                for c in checks
-                if isinstance(c, _STRUCTURAL) and reference.breaks(mistake.id, c)
-            ),
+            breaks=tuple(c.id for c in checks if c.can_follow and reference.breaks(mistake.id, c)),
         )
         for mistake in reference.solution.variants.mistakes
     )
@@ -82,14 +89,14 @@ def pack_key(
         found = {
             c.id: _harmless_answers(reference, c, variant)
             for c in checks
-            if c.id in broken or isinstance(c, ValueCheck)
+            if c.id in broken or c.proves_values
         }
         answers[" ".join(variant)] = {name: values for name, values in found.items() if values}
     return PackedKey(
         assignment=reference.assignment.name,
         versions=versions,
         limits=reference.limits,
-        seed=practice.seed,
+        seed=practice.input_seed,
         variables=practice.variables,
         variation=practice.variation,
         practice_files=practice_files,
@@ -97,6 +104,7 @@ def pack_key(
         mistakes=mistakes,
         alternatives=reference.alternatives,
         upstream=reference.upstream,
+        links={name: tuple(sorted(links)) for name, links in reference.links.items()},
         moving=tuple(sorted(reference.moving)),
         answers=answers,
     )
@@ -108,8 +116,8 @@ def _harmless_answers(
     """Practice answers, unless one of them is right on public data too."""
     assert reference.varied
     answers = reference.answers(check, reference.varied, variant)
-    if not isinstance(check, ValueCheck):
+    if not check.proves_values:
         return answers
     right = reference.answers(check, reference.public)
-    gives_away = any(same(a.value, r.value, rule_of(check)) for a in answers for r in right)
+    gives_away = any(same(a.value, r.value, check.rule) for a in answers for r in right)
     return answers if check.id in reference.moving and not gives_away else ()

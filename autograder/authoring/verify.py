@@ -9,22 +9,20 @@ from pathlib import Path
 import numpy as np
 
 from autograder.authoring.examples import EXPECTED_FILE, Expectations, Expected
+from autograder.checks.value import ValueCheck
+from autograder.checks.written import form_of, slots_of
 from autograder.datafiles import column_names
 from autograder.errors import UserError
-from autograder.grading.checks.sightings import rule_of
 from autograder.grading.handins import choose, trial_for
 from autograder.grading.reference import Reference
 from autograder.grading.submission import grade_trial
 from autograder.grading.trial import Trial
-from autograder.grading.written import form_of
 from autograder.intake import HandIn, collect
 from autograder.messages import Language, Message
 from autograder.notebook import Notebook
-from autograder.records.form import slots_of
 from autograder.results import CheckResult, Status, SubmissionResult
-from autograder.rubric.assignment import probes_of
 from autograder.rubric.problems import read_toml, suggestion
-from autograder.rubric.schema import ExperimentCheck, Mistake, ValueCheck, WrittenCheck
+from autograder.rubric.schema import Mistake
 from autograder.values.compare import Rule, same
 from autograder.values.forms import as_numbers
 
@@ -46,7 +44,6 @@ class Verifier:
             self._starter,
             self._movement,
             self._float32,
-            self._givens,
             self._labels,
             self._kept_columns,
             *(partial(self._solution, (alternative.id,)) for alternative in variants.alternatives),
@@ -66,11 +63,7 @@ class Verifier:
         )
         results = grade_trial(trial, self._blank(""), self.language).checks
         pairs = zip(reference.assignment.rubric.checks, results, strict=True)
-        return [
-            result
-            for check, result in pairs
-            if not isinstance(check, ExperimentCheck | WrittenCheck)
-        ]
+        return [result for check, result in pairs if check.on_code]
 
     def _blank(self, file: str) -> SubmissionResult:
         points = self.reference.assignment.max_score
@@ -101,7 +94,7 @@ class Verifier:
         for check in self._values:
             first, second = (reference.answers_in(run, check) for run in (reference.shown, again))
             if not check.setup and not (
-                second and same(second[0].value, first[0].value, rule_of(check))
+                second and same(second[0].value, first[0].value, check.rule)
             ):
                 yield Message("verify-unstable", check=check.id)
 
@@ -124,21 +117,13 @@ class Verifier:
                 continue
             fractions = numbers[np.isfinite(numbers) & (numbers != np.round(numbers))]
             error = 1 + _FLOAT32_STEPS * float(np.finfo(np.float32).eps)
-            if not rule_of(check).close(fractions * error, fractions).all():
+            if not check.rule.close(fractions * error, fractions).all():
                 yield Message("verify-tight", check=check.id)
-
-    def _givens(self) -> Iterator[Message]:
-        reference = self.reference
-        for check in (check for check in self._values if check.given):
-            answer = reference.answers_in(reference.shown, check)[0]
-            derived = reference.shown.values(probes_of(check)[1])
-            if not any(same(answer.value, seen.value, rule_of(check)) for seen in derived):
-                yield Message("verify-given", check=check.id)
 
     def _labels(self) -> Iterator[Message]:
         assignment = self.reference.assignment
-        form = form_of(assignment.starter, assignment)
-        for slot in slots_of(assignment.rubric):
+        form = form_of(assignment.starter, assignment.lesson)
+        for slot in slots_of(assignment.lesson):
             if not form.answer(slot):
                 yield Message("verify-label", label=slot.labels[0])
 
@@ -158,7 +143,7 @@ class Verifier:
             )
             strict = replace(_NOISE, any_order=check.any_order)
             differs = wrong and not any(same(wrong[0].value, r.value, strict) for r in right)
-            passes = differs and any(same(wrong[0].value, r.value, rule_of(check)) for r in right)
+            passes = differs and any(same(wrong[0].value, r.value, check.rule) for r in right)
             if passes and not any(result.status.is_failure for result in results):
                 yield Message("verify-loose", check=check.id, mistake=mistake.id)
                 return

@@ -15,19 +15,18 @@ from autograder.datafiles import rewritten
 from autograder.errors import UserError
 from autograder.files import write_atomic
 from autograder.grading.cache import Store, key_of
-from autograder.grading.key import Scenario
 from autograder.messages import Message
 from autograder.revision import revision
 from autograder.rubric.assignment import Assignment, files_under
 from autograder.rubric.problems import problem
-from autograder.runs import File, Pin, Probe, RunResult, Variation
+from autograder.runs import File, Pin, Probe, RunResult, Scenario, Variation
 from autograder.values.codec import encode
 from autograder.values.forms import as_array
 from autograder.values.model import Frame, Value
 from autograder.values.vary import variation, vary_matrix
 
 _STRENGTHS = (0, 0, 0, 0.2, 0.2, 0.4, 0.4, 0.6, 0.6, 1, 1, 1)
-SPARE_ATTEMPTS = (5, 7, 9, 10)
+FURTHER_ATTEMPTS = (5, 7, 9, 10)
 _MAX_STORED_BYTES = 500 * 2**20
 _LOADER = re.compile(r"(load|make|fetch)_\w+")
 
@@ -83,10 +82,12 @@ def draws(
             )
             for n, name in enumerate(assignment.rubric.hidden.variables)
         )
-        yield Scenario(files, seed, variables, Variation(seed, strength) if uses_loader else None)
+        # The notebook's own random draws stay, or a number drawn at random would follow the data.
+        loaders = Variation(seed, strength) if uses_loader else None
+        yield Scenario(files, 0, seed, variables, loaders)
 
 
-def was_reached(varied: Scenario, public: Scenario, reached: list[str]) -> bool:
+def was_reached(varied: Scenario, public: Scenario, reached: Iterable[str]) -> bool:
     """Whether a notebook took in any of the data that differs."""
     digests = {file.digest for file in public.files}
     changed = {file.name for file in varied.files if file.digest not in digests}
@@ -109,7 +110,7 @@ def _varied(
     key = key_of(revision(), np.__version__, file.name, file.digest, seed, strength, keep)
     if store is None or (content := store.get(key)) is None:
         content = rewritten(file.source, variation(seed, strength), keep) or b""
-        if store is not None and len(content) < _MAX_STORED_BYTES:
+        if store is not None and 0 < len(content) < _MAX_STORED_BYTES:
             store.put(key, content)
     return store_file(file.name, content, workspace) if content else file
 

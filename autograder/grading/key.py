@@ -1,54 +1,35 @@
-"""Scenarios, and where the right answers under them come from."""
+"""Where the right answers come from."""
 
-from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Protocol
 
-from propcache import cached_property
-
-from autograder.messages import Translatable
-from autograder.rubric.schema import Check, ScoreCheck
-from autograder.runs import File, Limits, Observation, Pin, RunResult, Variation
-from autograder.values.model import Value
-
-Variant = tuple[str, ...]
-"""Ids of the alternative and the mistake edited into the reference; empty for the reference."""
+from autograder.checks.base import Check
+from autograder.checks.finding import Variant
+from autograder.flow import Link
+from autograder.grading.solution import Solution
+from autograder.runs import Limits, Observation, Probe, RunResult, Scenario
+from autograder.tables import Text
 
 
-@dataclass(frozen=True)
-class Scenario:
-    """The data and pinned values under which a notebook runs."""
+class KnownMistake(Protocol):
+    @property
+    def id(self) -> str: ...
 
-    files: tuple[File, ...]
-    seed: int = 0
-    variables: tuple[Pin, ...] = ()
-    """Stand-ins for data that the notebook makes itself."""
-    variation: Variation | None = None
-    pins: tuple[Pin, ...] = ()
+    @property
+    def title(self) -> Text: ...
 
-    def __hash__(self) -> int:
-        return self._hash
-
-    @cached_property
-    def _hash(self) -> int:
-        return hash((self.files, self.seed, self.variables, self.variation, self.pins))
-
-    def pinning(self, *pins: Pin) -> "Scenario":
-        return replace(self, pins=self.pins + pins) if pins else self
-
-
-@dataclass(frozen=True)
-class KnownMistake:
-    id: str
-    title: Translatable
-    message: Translatable
+    @property
+    def message(self) -> Text: ...
 
 
 class AnswerKey(Protocol):
-    """The teacher's reference when grading; a released pack in self-check."""
+    """The teacher's `Reference` when grading; a released `Pack` in self-check.
+
+    A pack knows the answers only on its practice data, with the original knobs.
+    """
 
     @property
-    def provisional(self) -> bool:
-        """A pack: answers are known only under `varied`, with the original knobs."""
+    def solution(self) -> Solution | None: ...
 
     @property
     def public(self) -> Scenario: ...
@@ -58,8 +39,7 @@ class AnswerKey(Protocol):
         """The hidden data, or a pack's practice data."""
 
     @property
-    def spares(self) -> tuple[Scenario, ...]:
-        """More hidden data, on which a value has only to move. Empty in self-check."""
+    def more_varied(self) -> tuple[Scenario, ...]: ...
 
     @property
     def limits(self) -> Limits: ...
@@ -76,25 +56,27 @@ class AnswerKey(Protocol):
 
     @property
     def upstream(self) -> dict[str, tuple[str, ...]]:
-        """For each check, the earlier ones that its value is made from."""
+        """For each check, the others whose subject its own is made from in the solution."""
+
+    @property
+    def links(self) -> dict[str, frozenset[Link]]:
+        """For each check, how the names in its subject depend on each other in the solution."""
 
     @property
     def moving(self) -> frozenset[str]:
         """The checks whose right answer differs between `public` and `varied`."""
 
-    def run(self, scenario: Scenario, variant: Variant = ()) -> RunResult | None:
-        """The reference's run, shared by the class. None in self-check."""
+    def run(
+        self, scenario: Scenario, variant: Variant = (), probes: tuple[Probe, ...] = ()
+    ) -> RunResult | None:
+        """The solution's run, shared by the class."""
 
     def answers(
         self, check: Check, scenario: Scenario, variant: Variant = ()
     ) -> tuple[Observation, ...]:
-        """The check's value, then any accepted alternatives. Empty where unknown.
-
-        For a relation, the value of each of its probes.
-        """
+        """The solution's values of `Check.answer_probes`; empty where they are unknown."""
 
     def breaks(self, mistake: str, check: Check) -> bool:
-        """Whether the reference with that mistake fails a check that is not on a value."""
+        """Whether the solution with that mistake fails a check that has no one right value."""
 
-    def bars(self, check: ScoreCheck) -> tuple[Value, list[float]] | None:
-        """The held-out labels, and the figure that each tier asks for. None in self-check."""
+    def private_file(self, name: str) -> Path | None: ...

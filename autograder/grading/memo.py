@@ -10,7 +10,6 @@ from autograder.messages import Language
 from autograder.results import SubmissionResult
 from autograder.revision import revision
 from autograder.rubric.assignment import file_at
-from autograder.rubric.schema import ScoreCheck
 from autograder.runs import placeless
 from autograder.store.cache import Cache
 
@@ -19,10 +18,10 @@ class Memo:
     def __init__(self, cache: Cache, reference: Reference, language: Language) -> None:
         self._cache = cache
         assignment, solution, varied = reference.assignment, reference.solution, reference.varied
-        labels = tuple(
-            file_at(check.labels, assignment.reference_folder / check.labels)
+        private = tuple(
+            file_at(name, reference.private_file(name))
             for check in assignment.rubric.checks
-            if isinstance(check, ScoreCheck)
+            for name in check.private_files
         )
         self._basis = key_of(
             revision(),
@@ -33,7 +32,7 @@ class Memo:
                 solution.notebook,
                 solution.variants,
             ),
-            placeless(assignment.files + labels),
+            placeless(assignment.files + private),
             varied and replace(varied, files=placeless(varied.files)),
         )
 

@@ -7,13 +7,15 @@ from typing import Literal
 from propcache import cached_property
 from pydantic import ValidationError
 
+from autograder.checks.base import Check
+from autograder.checks.finding import Variant
 from autograder.errors import UserError
-from autograder.grading.key import KnownMistake, Scenario, Variant
+from autograder.flow import Link
 from autograder.messages import Message
 from autograder.results import Record
 from autograder.rubric.assignment import Assignment, file_at
-from autograder.rubric.schema import Check, ScoreCheck, Text
-from autograder.runs import Limits, Observation, Pin, Variation
+from autograder.runs import Limits, Observation, Pin, Probe, Scenario, Variation
+from autograder.tables import Text
 
 PACK_FOLDER = "selfcheck"
 KEY_FILE = f"{PACK_FOLDER}/key.json"
@@ -42,6 +44,7 @@ class PackedKey(Record):
     mistakes: tuple[PackedMistake, ...]
     alternatives: tuple[str, ...]
     upstream: dict[str, tuple[str, ...]]
+    links: dict[str, tuple[Link, ...]] = {}
     moving: tuple[str, ...]
     answers: dict[str, dict[str, tuple[Observation, ...]]]
     """On practice data: by variant (its ids, joined by spaces), then by check."""
@@ -58,8 +61,8 @@ def read_key(folder: Path) -> PackedKey:
 class Pack:
     assignment: Assignment
     packed: PackedKey
-    provisional = True
-    spares = ()
+    solution = None
+    more_varied = ()
 
     @cached_property
     def public(self) -> Scenario:
@@ -75,7 +78,7 @@ class Pack:
                     Message("pack-incomplete", name=name, folder=self.assignment.folder)
                 )
             files[name] = file_at(name, folder / name)
-        return Scenario(tuple(files.values()), packed.seed, packed.variables, packed.variation)
+        return Scenario(tuple(files.values()), 0, packed.seed, packed.variables, packed.variation)
 
     @property
     def limits(self) -> Limits:
@@ -85,9 +88,9 @@ class Pack:
     def original_knobs(self) -> dict[str, Observation]:
         return self.packed.original_knobs
 
-    @cached_property
-    def mistakes(self) -> tuple[KnownMistake, ...]:
-        return tuple(KnownMistake(m.id, m.title, m.message) for m in self.packed.mistakes)
+    @property
+    def mistakes(self) -> tuple[PackedMistake, ...]:
+        return self.packed.mistakes
 
     @property
     def alternatives(self) -> tuple[str, ...]:
@@ -98,10 +101,16 @@ class Pack:
         return self.packed.upstream
 
     @cached_property
+    def links(self) -> dict[str, frozenset[Link]]:
+        return {check: frozenset(links) for check, links in self.packed.links.items()}
+
+    @cached_property
     def moving(self) -> frozenset[str]:
         return frozenset(self.packed.moving)
 
-    def run(self, scenario: Scenario, variant: Variant = ()) -> None:
+    def run(
+        self, scenario: Scenario, variant: Variant = (), probes: tuple[Probe, ...] = ()
+    ) -> None:
         return None
 
     def answers(
@@ -113,5 +122,5 @@ class Pack:
     def breaks(self, mistake: str, check: Check) -> bool:
         return any(m.id == mistake and check.id in m.breaks for m in self.packed.mistakes)
 
-    def bars(self, check: ScoreCheck) -> None:
+    def private_file(self, name: str) -> None:
         return None

@@ -9,33 +9,23 @@ from pathlib import Path
 import numpy as np
 from propcache import cached_property
 
+from autograder.checks.base import Check
+from autograder.checks.finding import Cause, Variant
 from autograder.errors import UserError
 from autograder.grading.cache import Store, size_bytes
-from autograder.grading.checks import judge_structure
-from autograder.grading.checks.score import measure
-from autograder.grading.checks.sightings import rule_of
-from autograder.grading.hidden import SPARE_ATTEMPTS, course_secret, draws
-from autograder.grading.key import KnownMistake, Scenario, Variant
-from autograder.grading.scopes import Probes, answer_probes, essential
+from autograder.grading.failures import stopped_steps
+from autograder.grading.hidden import FURTHER_ATTEMPTS, course_secret, draws
+from autograder.grading.observed import Observed
+from autograder.grading.running import code_of, request_for, run_in_full
 from autograder.grading.solution import Solution
-from autograder.grading.trial import Trial, code_of, request_for
+from autograder.grading.trial import Trial
 from autograder.messages import Message
-from autograder.rubric.assignment import probes_of
 from autograder.rubric.problems import problem, suggestion
-from autograder.rubric.schema import (
-    Check,
-    FigureCheck,
-    LeakageCheck,
-    RelationCheck,
-    ScoreCheck,
-    ThresholdCheck,
-    ValueCheck,
-)
-from autograder.runs import Ending, Limits, Observation, Probe, Runner, RunResult
-from autograder.source import ancestors, before_line, data_flow, notebook_names
+from autograder.runs import Ending, Limits, Observation, Probe, Runner, RunResult, Scenario
+from autograder.source import notebook_names
 from autograder.values.compare import same
 from autograder.values.forms import as_numbers
-from autograder.values.model import Opaque, Value
+from autograder.values.model import Opaque
 
 PATIENT = Limits(cell_cpu_s=1800.0, total_cpu_s=3600.0, cell_idle_s=300.0)
 """For a teacher's own notebook, before its time is known."""
@@ -49,8 +39,6 @@ class Reference:
 
     With `practice`, `varied` is the public variant that goes into a pack, not the hidden data.
     """
-
-    provisional = False
 
     def __init__(
         self,
@@ -67,24 +55,21 @@ class Reference:
         self.runner = runner
         self._store = store
         self.public = Scenario(assignment.files)
-        self.mistakes = tuple(
-            KnownMistake(m.id, m.title, m.message) for m in solution.variants.mistakes
-        )
+        self.mistakes = solution.variants.mistakes
         self.alternatives = tuple(a.id for a in solution.variants.alternatives)
-        self.upstream = solution.upstream()
+        self.upstream, self.links = solution.upstream, solution.links
+        self._checks = {check.id: check for check in assignment.rubric.checks}
         self._sections = {check.id: solution.section(check) for check in assignment.rubric.checks}
-        self._breaks: dict[tuple[str, str], bool] = {}
-        self._cells = {cell.number for cell in solution.notebook.code}
+        self._broken = lru_cache(maxsize=None)(self._find_broken)
 
         settings = assignment.rubric.limits.model_dump(exclude_none=True)
         patient = replace(PATIENT, **{k: v for k, v in settings.items() if not k.endswith("_s")})
-        self._probes = self._with_private(assignment.probes)
-        self._answer_probes = self._with_private(answer_probes(assignment))
+        private = (probe for check in assignment.rubric.checks for probe in check.private_probes)
+        self._probes = tuple(dict.fromkeys((*assignment.probes, *private)))
         request = request_for(code_of(solution.notebook), self._probes, self.public)
-        self.shown = runner.run(replace(request, shown=True, limits=patient))
+        self.shown = run_in_full(runner, replace(request, shown=True, limits=patient))
         runs_kept = min(max(_KEPT_BYTES // (size_bytes(self.shown) + 1), 4), 256)
-        self.run = lru_cache(maxsize=runs_kept)(self._run)
-        self._checks = {check.id: check for check in assignment.rubric.checks}
+        self._runs = lru_cache(maxsize=runs_kept)(self._run)
         self._answers = lru_cache(maxsize=runs_kept * len(self._checks))(self._find_answers)
         if problems := list(self._problems()):
             raise UserError(*problems)
@@ -92,22 +77,21 @@ class Reference:
         self.original_knobs = {
             knob.probe: self.shown.values(Probe(knob.probe))[0] for knob in assignment.rubric.knobs
         }
-        self._skip_cells_that_only_draw()
         self.varied: Scenario | None = None
         self.moving: frozenset[str] = frozenset()
         if practice or assignment.rubric.hidden.enabled:
             self._draw_varied_data(practice)
 
-    def _with_private(self, probes: Probes) -> Probes:
-        extra = [p for check in self.assignment.rubric.checks for p in _private_probes(check)]
-        return tuple(dict.fromkeys((*probes, *extra)))
+    def run(
+        self, scenario: Scenario, variant: Variant = (), probes: tuple[Probe, ...] = ()
+    ) -> RunResult:
+        if scenario == self.public and not variant and not probes:
+            return self.shown
+        return self._runs(scenario, variant, probes or self._probes)
 
-    def _run(self, scenario: Scenario, variant: Variant = ()) -> RunResult:
-        cells = code_of(self.solution.edited(variant))
-        if not variant:  # An edit may give a skipped cell an effect.
-            cells = tuple(cell for cell in cells if cell[0] in self._cells)
-        request = request_for(cells, self._answer_probes, scenario)
-        return self.runner.run(replace(request, limits=self.limits, shared=True))
+    def _run(self, scenario: Scenario, variant: Variant, probes: tuple[Probe, ...]) -> RunResult:
+        request = request_for(code_of(self.solution.edited(variant)), probes, scenario)
+        return run_in_full(self.runner, replace(request, limits=self.limits, shared=True))
 
     def answers(
         self, check: Check, scenario: Scenario, variant: Variant = ()
@@ -119,81 +103,53 @@ class Reference:
     ) -> tuple[Observation, ...]:
         check, run = self._checks[check_id], self.run(scenario, variant)
         # A known mistake may raise on purpose, and then does so for the student too.
-        if set(variant) <= set(self.alternatives) and self._is_stale(check, run, variant):
+        if set(variant) <= set(self.alternatives) and self._is_unfinished(check, run, variant):
             return ()
         return self.answers_in(run, check)
 
-    def _is_stale(self, check: Check, run: RunResult, variant: Variant) -> bool:
+    def _is_unfinished(self, check: Check, run: RunResult, variant: Variant) -> bool:
         """Whether the solution broke, as under an odd knob value, before it had the answer.
 
         What a name held until then, such as a parameter's start value, is no answer.
         """
         if not (failed := [cell for cell in run.cells if cell.ending is not Ending.OK]):
             return False
-        code = dict(code_of(self.solution.edited(variant)))
-        due = max((answer.cell for answer in self.answers_in(self.shown, check)), default=0)
-        names = (n for p in probes_of(check)[:1] for n in notebook_names(p.expression, p.setup))
-        needed = ancestors(names, data_flow(code.values()))
-        for cell in failed:
-            source = code[cell.number]
-            skipped = source[len(before_line(source, cell.fault.line if cell.fault else None)) :]
-            if cell.number <= due and needed & data_flow([skipped]).keys():
-                return True
-        return False
+        flow, feeders = self.solution.flow(variant), self.solution.feeders(check, variant)
+        return any(step in feeders for cell in failed for step in stopped_steps(flow, cell))
 
     def answers_in(self, run: RunResult, check: Check) -> tuple[Observation, ...]:
-        probes = probes_of(check)
-        if isinstance(check, ValueCheck):
-            probes = probes[:1] + _private_probes(check)
-        elif not isinstance(check, RelationCheck):
-            probes = probes[:1]
         section = self._sections[check.id]
-        found = [[s for s in run.values(p) if not section or s.cell in section] for p in probes]
+        found = [
+            [seen for seen in run.values(probe) if not section or seen.cell in section]
+            for probe in check.answer_probes
+        ]
         return tuple(seen[-1] for seen in found) if all(found) else ()
 
     def breaks(self, mistake: str, check: Check) -> bool:
-        if (mistake, check.id) not in self._breaks:
-            trial = Trial(
-                self.assignment, self, self.runner, self.solution.edited((mistake,)), self.workspace
-            )
-            if not isinstance(check, FigureCheck):  # The run that naming the mistake needs anyway.
-                trial.public = self.run(self.public, (mistake,))
-            self._breaks[mistake, check.id] = judge_structure(check, trial).status.is_failure
-        return self._breaks[mistake, check.id]
+        return check.id in self._broken(mistake)
 
-    def bars(self, check: ScoreCheck) -> tuple[Value, list[float]]:
-        labels = self.solution.labels(check)
-        bars = []
-        for tier in check.tiers:
-            baseline = self.shown.last(Probe(tier.beat or ""))
-            bar = measure(check.metric, baseline.value, labels) if baseline else tier.limit
-            if bar is None:
-                cause = Message("rubric-labels-differ", probe=tier.beat, labels=check.labels)
-                raise UserError(self.solution.problem(check, cause))
-            bars.append(bar)
-        return labels, bars
+    def _find_broken(self, mistake: str) -> frozenset[str]:
+        notebook = self.solution.edited((mistake,))
+        trial = Trial(self.assignment, self, self.runner, notebook, self.workspace, shown=False)
+        evidence = Observed(trial, with_hidden=False)
+        checks = (c for c in self._checks.values() if c.answer_probes and not c.proves_values)
+        return frozenset(c.id for c in checks if c.judge(evidence).cause is Cause.WRONG)
 
-    def _skip_cells_that_only_draw(self) -> None:
-        """Most of a small lesson's time goes on figures, which no reference run needs."""
-        every, probes = self._cells, self._answer_probes
-        self._cells = set(dict(essential(code_of(self.solution.notebook), self.shown, probes)))
-        short, whole = self.run(self.public, ()).observations, self.shown.observations
-        if any(short.get(probe.key) != whole.get(probe.key) for probe in probes):
-            self._cells = every
-            self.run.cache_clear()
+    def private_file(self, name: str) -> Path:
+        return self.assignment.reference_folder / name
 
     @property
     def should_move(self) -> list[Check]:
-        return [
-            check
-            for check in self.assignment.rubric.checks
-            if isinstance(check, LeakageCheck)
-            or (isinstance(check, ValueCheck | ThresholdCheck | ScoreCheck) and not check.constant)
-        ]
+        return [check for check in self.assignment.rubric.checks if check.should_move]
+
+    @property
+    def untested(self) -> tuple[str, ...]:
+        """The checks on which hidden data cannot tell a pasted answer from a computed one."""
+        return tuple(check.id for check in self.should_move if check.id not in self.moving)
 
     @cached_property
-    def spares(self) -> tuple[Scenario, ...]:
-        return tuple(self._draws(attempts=SPARE_ATTEMPTS))
+    def more_varied(self) -> tuple[Scenario, ...]:
+        return tuple(self._draws(attempts=FURTHER_ATTEMPTS))
 
     def _draw_varied_data(self, practice: bool) -> None:
         secret = "practice" if practice else course_secret(self.assignment.course)
@@ -208,7 +164,7 @@ class Reference:
         )
         wanted = {check.id for check in self.should_move}
         for scenario in self._draws():
-            run = self.run(scenario, ())
+            run = self.run(scenario)
             if not self._is_sane(run):
                 continue
             moved = frozenset(c.id for c in self.should_move if self._moved(c, run))
@@ -222,7 +178,7 @@ class Reference:
         self.varied = self.varied or self.public
 
     def _moved(self, check: Check, run: RunResult) -> bool:
-        rule = rule_of(check).scaled(_MOVE_TOLERANCES)
+        rule = check.rule.scaled(_MOVE_TOLERANCES)
         before, after = self.answers_in(self.shown, check), self.answers_in(run, check)
         return not any(same(old.value, new.value, rule) for old in before for new in after)
 
@@ -255,19 +211,14 @@ class Reference:
             return
         places: dict[Probe, Check | str] = {probe: probe.expression for probe in self._probes}
         for check in reversed(self.assignment.rubric.checks):
-            places |= dict.fromkeys(probes_of(check) + _private_probes(check), check)
+            places |= dict.fromkeys((*check.probes.values(), *check.private_probes), check)
             if self._sections[check.id] and not self.answers_in(self.shown, check):
                 yield self.solution.problem(check, Message("rubric-not-in-section"))
-            if isinstance(check, ScoreCheck) and self._misfits_labels(check):
-                cause = Message("rubric-labels-differ", probe=check.probe, labels=check.labels)
+            for cause in check.misfits(self.shown, self.assignment.reference_folder):
                 yield self.solution.problem(check, cause)
         for probe, place in places.items():
             if unobserved := self._unobserved(probe):
                 yield self.solution.problem(place, unobserved)
-
-    def _misfits_labels(self, check: ScoreCheck) -> bool:
-        own, labels = self.shown.last(Probe(check.probe)), self.solution.labels(check)
-        return bool(own and measure(check.metric, own.value, labels) is None)
 
     def _unobserved(self, probe: Probe) -> Message | None:
         if last := self.shown.last(probe):
@@ -285,15 +236,6 @@ class Reference:
         unknown = notebook_names(probe.expression, probe.setup) - set(self.shown.names)
         name = min(unknown, default=probe.expression)
         return Message("rubric-undefined", name=name, suggestion=suggestion(name, self.shown.names))
-
-
-def _private_probes(check: Check) -> list[Probe]:
-    """What is observed in the reference alone."""
-    if isinstance(check, ValueCheck):
-        return [Probe(expression, check.setup) for expression in check.accept]
-    if isinstance(check, ScoreCheck):
-        return [Probe(tier.beat) for tier in check.tiers if tier.beat]
-    return []
 
 
 def _scaled_limits(run: RunResult, cell_cpu_s: float | None) -> Limits:

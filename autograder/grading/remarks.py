@@ -2,23 +2,25 @@
 
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from importlib.metadata import version
 from itertools import islice
 from typing import Literal
 
+from autograder.checks.finding import Cause
+from autograder.grading.observed import Observed
 from autograder.grading.trial import Trial
 from autograder.messages import Message
 from autograder.notebook import Cell, Notebook
-from autograder.results import Flag, Status
+from autograder.results import CheckResult, Flag, Status
 from autograder.rubric.assignment import Assignment
-from autograder.runs import Ending
 from autograder.source import names_bound, notebook_names
 
 _MAX_PER_KIND = 8
-_FIGURE = re.compile(r"(?<![\w.])\d{1,15}\.(\d{2,17})(?![\w.])")
+_FLAGS: dict[str, Flag] = {Cause.PASTED: Flag.FIXED_VALUES, Cause.OUR_MACHINE: Flag.MISSING_LIBRARY}
+_DECIMAL = re.compile(r"(?<![\w.])\d{1,15}\.(\d{2,17})(?![\w.])")
 _TIMED = re.compile(r"%time|time\(\)|perf_counter|tqdm|pip |version")
 
 
@@ -51,54 +53,52 @@ def fit(notebook: Notebook, assignment: Assignment) -> tuple[float, int]:
     return len(wanted & bound) / len(wanted) if wanted else 1, written
 
 
-def remarks(trial: Trial, *, skipped_experiment: bool) -> Iterator[Remark]:
+def flags_of(results: Iterable[CheckResult], found: Iterable[Remark]) -> tuple[Flag, ...]:
+    flags = {remark.flag for remark in found}
+    flags |= {_FLAGS.get(r.cause) for r in results if r.status in (Status.FAILED, Status.REVIEW)}
+    return tuple(sorted(filter(None, flags)))
+
+
+def remarks(
+    observed: Observed, results: tuple[CheckResult, ...], *, attempted_experiment: bool
+) -> Iterator[Remark]:
+    trial = observed.trial
     share, written = fit(trial.notebook, trial.assignment)
-    earned = any(
-        not verdict.status.is_failure and verdict.cell for verdict in trial.verdicts.values()
-    )
+    earned = any(not result.status.is_failure and result.cell for result in results)
     if not written:
         yield Remark(Message("cell-starter"), level="problem", flag=Flag.UNTOUCHED_STARTER)
     elif share < 0.25 and not earned:
         title = trial.assignment.rubric.title.text("en") and trial.assignment.rubric.title
         message = Message("cell-other-assignment", title=title or trial.assignment.name)
         yield Remark(message, level="problem", flag=Flag.OTHER_ASSIGNMENT)
-    if skipped_experiment:
+    wrote = any(result.manual and result.status is not Status.MISSING for result in results)
+    if observed.lesson.experiment and not attempted_experiment and not wrote:
         yield Remark(Message("cell-not-attempted"), level="problem", flag=Flag.NOT_ATTEMPTED)
-    yield from _failures(trial)
+    for cell in trial.mending.cells_that_read_the_clock[:1]:
+        yield Remark(Message("cell-clock", cell=cell), cell, "problem", flag=Flag.UNSTEADY)
+    yield from _failures(observed, results)
     yield from islice(_events(trial), 2 * _MAX_PER_KIND)
     yield from islice(_stale_outputs(trial), 1)
 
 
-def _failures(trial: Trial) -> Iterator[Remark]:
-    """Failed cells that no check has already explained."""
-    explained = {verdict.cell for verdict in trial.verdicts.values() if verdict.status.is_failure}
-    causes = {cause.cell: cause for cause in trial.causes.values()}
-    limited = {c.number for c in trial.public.cells if c.ending not in (Ending.OK, Ending.RAISED)}
-    for cell, cause in islice(causes.items(), _MAX_PER_KIND):
-        if cell in limited:
-            yield Remark(cause.message, cell, "problem", flag=Flag.LIMIT_REACHED)
-        elif cell not in explained and not cause.unattempted and not _awaits_work(cell, trial):
-            yield Remark(cause.message, cell, "problem")
-    if any(cause.our_libraries for cause in causes.values()):
+def _failures(observed: Observed, results: tuple[CheckResult, ...]) -> Iterator[Remark]:
+    """Failed statements that no check has already explained."""
+    explained = {result.cell for result in results if result.status.is_failure}
+    explained |= {result.cell for result in results if result.cause == Cause.OUR_MACHINE}
+    failures = observed.failures.first_causes
+    by_cell = {failure.cell: failure for failure in reversed(failures)}
+    for cell, failure in sorted(by_cell.items())[:_MAX_PER_KIND]:
+        if failure.cause is Cause.LIMIT:
+            yield Remark(failure.message, cell, "problem", flag=Flag.LIMIT_REACHED)
+        elif cell not in explained and failure.step in observed.trial.mending.passed_over:
+            yield Remark(Message("cell-passed-over", cause=failure.message), cell)
+        elif cell not in explained and failure.cause is not Cause.UNWRITTEN:
+            yield Remark(failure.message, cell, "problem")
+    if any(failure.cause is Cause.OUR_MACHINE for failure in failures):
         ours = [f"{name} {version(name)}" for name in ("numpy", "pandas", "scikit-learn")]
         python = "{}.{}".format(*sys.version_info)
-        yield Remark(
-            Message(
-                "cell-versions",
-                python=python,
-                libraries=ours,
-                theirs=trial.notebook.python_version[:20] or "?",
-            )
-        )
-
-
-def _awaits_work(number: int, trial: Trial) -> bool:
-    """A cell of the starter's, such as a summary, that fails while an answer is still `None`."""
-    cell = next(cell for cell in trial.notebook.code if cell.number == number)
-    unfinished = any(v.status is Status.MISSING and v.cell for v in trial.verdicts.values())
-    fault = next(run.fault for run in trial.public.cells if run.number == number)
-    on_none = fault is not None and "NoneType" in fault.text
-    return unfinished and on_none and not own_text(cell, trial.assignment.starter)
+        theirs = observed.notebook.python_version[:20] or "?"
+        yield Remark(Message("cell-versions", python=python, libraries=ours, theirs=theirs))
 
 
 def _events(trial: Trial) -> Iterator[Remark]:
@@ -114,10 +114,10 @@ def _events(trial: Trial) -> Iterator[Remark]:
 
 
 def _stale_outputs(trial: Trial) -> Iterator[Remark]:
-    """Cells whose saved figures the code does not print."""
+    """Cells whose saved numbers the code does not print."""
     ran = {cell.number: cell for cell in trial.public.cells}
     for cell in trial.notebook.code:
-        saved = list(islice(_FIGURE.finditer(cell.saved_text), 50))
+        saved = list(islice(_DECIMAL.finditer(cell.saved_text), 50))
         if not saved or _TIMED.search(cell.source) or ran[cell.number].events:
             continue
         text = " ".join(
@@ -125,7 +125,7 @@ def _stale_outputs(trial: Trial) -> Iterator[Remark]:
             for o in ran[cell.number].outputs[:50]
             if o.kind in ("stdout", "text", "html")
         )
-        printed = [float(match[0]) for match in islice(_FIGURE.finditer(text), 500)]
+        printed = [float(match[0]) for match in islice(_DECIMAL.finditer(text), 500)]
         slack = [max(10.0 ** -len(match[1]), 1e-4 * float(match[0])) for match in saved]
         found = sum(
             any(abs(float(m[0]) - p) <= s for p in printed)

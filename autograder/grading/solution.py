@@ -1,21 +1,22 @@
 """An assignment's private half, loaded from its reference folder."""
 
-import ast
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from autograder.datafiles import Table, numbers_in
+from propcache import cached_property
+
+from autograder.checks.base import Check
+from autograder.checks.finding import Variant
 from autograder.errors import UserError
-from autograder.grading.key import Variant
+from autograder.flow import Flow, Link, Step, flow_of
+from autograder.grading.running import names_in
 from autograder.grading.sections import section_cells
 from autograder.messages import Message
 from autograder.notebook import Notebook
-from autograder.rubric.assignment import RUBRIC_FILE, Assignment, load_notebook, probes_of
+from autograder.rubric.assignment import RUBRIC_FILE, Assignment, load_notebook
 from autograder.rubric.problems import problem, read_toml
-from autograder.rubric.schema import Check, ScoreCheck, ValueCheck, Variants
-from autograder.source import ancestors, bound_by, data_flow, notebook_names, parse
-from autograder.values.model import Value
+from autograder.rubric.schema import Variants
 
 MISTAKES_FILE = "mistakes.toml"
 
@@ -41,39 +42,32 @@ class Solution:
         return replace(self.notebook, cells=cells)
 
     def section(self, check: Check) -> set[int] | None:
-        if isinstance(check, ValueCheck) and check.section:
-            return section_cells(self.notebook, self.assignment.starter, check.section)
+        if check.headings:
+            return section_cells(self.notebook, self.assignment.starter, check.headings)
         return None
 
-    def labels(self, check: ScoreCheck) -> Value:
-        table = Table((self.assignment.reference_folder / check.labels).read_bytes(), "\t;,")
-        cells = [cell.strip() for cell in table.column(-1)]
-        numbers = numbers_in(cells)
-        return numbers if all(numbers == numbers) else list[Value](cells)
+    def flow(self, variant: Variant = ()) -> Flow:
+        return flow_of(self.edited(variant))
 
+    def feeders(self, check: Check, variant: Variant = ()) -> tuple[Step, ...]:
+        last_cell = max(self.section(check) or (), default=None)
+        return self.flow(variant).feeders(names_in(check.probes.values()), last_cell)
+
+    @cached_property
     def upstream(self) -> dict[str, tuple[str, ...]]:
-        """For each check, the earlier checks on something that its value is made from."""
-        flow = data_flow(cell.source for cell in self.notebook.code)
-        for together in self._made_together():
-            for name in together:
-                flow.setdefault(name, set()).update(together)
-        subjects: dict[str, frozenset[str]] = {}
-        found = {}
-        for check in self.assignment.rubric.checks:
-            probes = probes_of(check)
-            names = [notebook_names(p.expression, p.setup) for p in probes]
-            made_from = ancestors(frozenset().union(*names), flow)
-            found[check.id] = tuple(i for i, subject in subjects.items() if subject & made_from)
-            if names:
-                subjects[check.id] = names[0] & flow.keys()
-        return found
+        checks = [check for check in self.assignment.rubric.checks if check.subject]
+        feeders = {check.id: self.feeders(check) for check in checks}
+        last = {name: steps[-1] for name, steps in feeders.items() if steps}
+        return {
+            name: tuple(other for other, step in last.items() if step in earlier)
+            for name, steps in feeders.items()
+            for earlier in [set(steps[:-1])]
+        }
 
-    def _made_together(self) -> Iterator[frozenset[str]]:
-        """The results of one call: if a split's test part is wrong, so is the rest."""
-        for tree in filter(None, (parse(cell.source) for cell in self.notebook.code)):
-            for statement in tree.body:
-                if isinstance(statement, ast.Assign) and isinstance(statement.value, ast.Call):
-                    yield bound_by(statement)
+    @cached_property
+    def links(self) -> dict[str, frozenset[Link]]:
+        checks, flow = self.assignment.rubric.checks, self.flow()
+        return {c.id: flow.links(names_in([c.subject])) for c in checks if c.subject}
 
     def problem(self, check: Check | str, cause: Message) -> Message:
         place = check if isinstance(check, str) else f'check "{check.id}"'
@@ -96,10 +90,9 @@ class Solution:
         for check in self.assignment.rubric.checks:
             if self.section(check) == set():
                 yield self.problem(check, Message("rubric-no-section"))
-            if isinstance(check, ScoreCheck) and not (path.parent / check.labels).is_file():
-                yield self.problem(
-                    check, Message("rubric-no-file", path=path.parent / check.labels)
-                )
+            for file in (path.parent / name for name in check.private_files):
+                if not file.is_file():
+                    yield self.problem(check, Message("rubric-no-file", path=file))
 
 
 def load_solution(assignment: Assignment) -> Solution:

@@ -1,28 +1,28 @@
 """Grades one notebook: every check, then the result in words."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
-from autograder.grading.checks import judge_code
-from autograder.grading.experiment import judge_experiment
+from autograder.checks.experiment import judge_experiment
+from autograder.grading.credit import credit
+from autograder.grading.explain import explain
+from autograder.grading.judge import judge
 from autograder.grading.key import KnownMistake
-from autograder.grading.remarks import own_text, remarks
+from autograder.grading.observed import Observed
+from autograder.grading.remarks import flags_of, own_text, remarks
 from autograder.grading.trial import Trial
-from autograder.grading.verdict import Verdict
-from autograder.grading.written import judge_written
 from autograder.messages import Language, Message
 from autograder.results import (
     CheckInfo,
-    CheckResult,
     ClassResults,
     Note,
     ShownCell,
-    Status,
     SubmissionResult,
     Transcript,
 )
 from autograder.rubric.assignment import Assignment
-from autograder.rubric.schema import Check, ExperimentCheck, Mistake, Rubric, WrittenCheck
-from autograder.runs import CellRun, Host
+from autograder.rubric.schema import Rubric
+from autograder.runs import CellRun, Ending, Host
 from autograder.values.slips import SLIPS
 
 
@@ -55,61 +55,31 @@ def unweighed(rubric: Rubric) -> Rubric:
 
 def judge_trial(trial: Trial, blank: SubmissionResult, language: Language) -> SubmissionResult:
     """The result with each check out of one point."""
-    checks = trial.assignment.rubric.checks
-    for check in checks:
-        if not isinstance(check, ExperimentCheck | WrittenCheck):
-            trial.verdicts[check.id] = judge_code(check, trial)
-    experiment = judge_experiment(trial) if trial.assignment.rubric.experiment else None
-    wrote = []
-    for check in checks:
-        if isinstance(check, WrittenCheck):
-            trial.verdicts[check.id] = judge_written(check, trial.notebook, trial.assignment)
-            wrote.append(trial.verdicts[check.id].status is not Status.MISSING)
-        elif isinstance(check, ExperimentCheck) and experiment:
-            trial.verdicts[check.id] = experiment.verdicts[check.part]
-
-    found = list(
-        remarks(
-            trial,
-            skipped_experiment=bool(experiment and not experiment.attempted and not any(wrote)),
-        )
-    )
-    flags = [flag for verdict in trial.verdicts.values() for flag in verdict.flags]
-    flags += [remark.flag for remark in found if remark.flag]
+    checks, observed = trial.assignment.rubric.checks, Observed(trial)
+    verdicts = credit(observed, {check.id: judge(check, observed) for check in checks})
+    results = tuple(explain(check, verdicts[check.id], observed, language) for check in checks)
+    experiment = observed.remembered(judge_experiment)
+    found = list(remarks(observed, results, attempted_experiment=experiment.attempted))
     notes = [
         Note(message=r.message.text(language), cell=r.cell, level=r.level, audience=r.audience)
         for r in found
     ]
     update = {
         "status": "graded",
-        "flags": tuple(sorted(set(flags))),
+        "flags": flags_of(results, found),
         "notes": (*blank.notes, *notes),
-        "experiment": experiment.view(language) if experiment else None,
-        "provisional": trial.key.provisional,
+        "experiment": experiment.view(language),
+        "provisional": trial.key.solution is None,
     }
-    worded = tuple(_worded(check, trial.verdicts[check.id], language) for check in checks)
-    return blank.model_copy(update=update).with_checks(worded)
-
-
-def _worded(check: Check, verdict: Verdict, language: Language) -> CheckResult:
-    share = {Status.PASSED: 1.0, Status.PARTIAL: verdict.share}.get(verdict.status, 0.0)
-    return CheckResult(
-        id=check.id,
-        title=check.title.text(language) or check.id,
-        status=verdict.status,
-        manual=isinstance(check, WrittenCheck),
-        points=share,
-        max_points=1,
-        message=("" if language == "zh" else " ").join(r.text(language) for r in verdict.reasons),
-        cell=verdict.cell,
-        mistake=verdict.mistake,
-        follows=verdict.follows,
-        answer=verdict.answer,
-    )
+    return blank.model_copy(update=update).with_checks(results)
 
 
 def transcript_of(trial: Trial) -> Transcript:
     ran = {cell.number: cell for cell in trial.public.cells}
+    for met in trial.mending.passed_over.values():
+        if (run := ran[met.number]).ending is Ending.OK:
+            errors = tuple(output for output in met.outputs if output.kind == "traceback")
+            ran[met.number] = replace(met, outputs=errors + run.outputs)
     cells = []
     for cell in trial.notebook.cells:
         run = ran.get(cell.number, CellRun(cell.number))
@@ -128,7 +98,7 @@ def transcript_of(trial: Trial) -> Transcript:
 
 def header_for(
     assignment: Assignment,
-    mistakes: Iterable[KnownMistake | Mistake],
+    mistakes: Iterable[KnownMistake],
     runner: Host,
     language: Language,
 ) -> ClassResults:
@@ -138,8 +108,8 @@ def header_for(
             id=check.id,
             title=check.title.text(language) or check.id,
             max_points=check.points,
-            manual=isinstance(check, WrittenCheck),
-            criteria=check.criteria.text(language) if isinstance(check, WrittenCheck) else "",
+            manual=check.manual,
+            criteria=check.guidance.text(language),
         )
         for check in assignment.rubric.checks
     )

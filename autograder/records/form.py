@@ -13,8 +13,8 @@ from functools import lru_cache
 from autograder.notebook import Notebook
 from autograder.records.labels import Labels, Piece, pieces_of
 from autograder.records.text import fold, plain, wording
-from autograder.rubric.schema import Rubric, Slot, WrittenCheck
 from autograder.source import parse
+from autograder.tables import Slot
 
 MAX_CHARS = 300_000
 """Of a notebook's text, without its pictures. Beyond it, a person does the reading."""
@@ -107,12 +107,6 @@ class _Entry:
             self.lines[-1] = (cell, self.lines[-1][1] + piece.gap + words)
         else:
             self.head = replace(self.head, text=self.head.text + piece.gap + words)
-
-
-def slots_of(rubric: Rubric) -> tuple[Slot, ...]:
-    written = tuple(check for check in rubric.checks if isinstance(check, WrittenCheck))
-    record = rubric.experiment
-    return (record.prediction, record.evidence, *written) if record else written
 
 
 @lru_cache(maxsize=16)

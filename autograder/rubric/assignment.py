@@ -6,21 +6,13 @@ from pathlib import Path
 
 from propcache import cached_property
 
+from autograder.checks.base import Lesson
 from autograder.errors import UserError
 from autograder.kernel.reader import read_notebook
 from autograder.messages import Message, Translatable
 from autograder.notebook import Notebook
 from autograder.rubric.problems import cross_check, problem, read_toml
-from autograder.rubric.schema import (
-    Check,
-    FigureCheck,
-    LeakageCheck,
-    RelationCheck,
-    Rubric,
-    ScoreCheck,
-    ThresholdCheck,
-    ValueCheck,
-)
+from autograder.rubric.schema import Rubric
 from autograder.runs import File, Probe
 
 RUBRIC_FILE = "assignment.toml"
@@ -67,35 +59,25 @@ class Assignment:
     @cached_property
     def probes(self) -> tuple[Probe, ...]:
         """All that is observed in a student's notebook."""
-        probes = [probe for check in self.rubric.checks for probe in probes_of(check)]
-        return tuple(dict.fromkeys(probes + self.other_probes))
-
-    @property
-    def other_probes(self) -> list[Probe]:
-        """Those of no check: knobs, data, and what the experiment moves or must leave alone."""
         rubric = self.rubric
+        probes = [probe for check in rubric.checks for probe in check.probes.values()]
         expressions = [knob.probe for knob in rubric.knobs] + list(rubric.hidden.variables)
         if rubric.experiment:
             expressions += [q.probe for q in rubric.experiment.results + rubric.experiment.fixed]
-        return [Probe(expression) for expression in expressions]
+        return tuple(dict.fromkeys([*probes, *map(Probe, expressions)]))
 
-
-def probes_of(check: Check) -> list[Probe]:
-    """What a check observes in a student's notebook; its subject comes first."""
-    match check:
-        case ValueCheck():
-            return [Probe(e, check.setup) for e in (check.probe, check.given) if e]
-        case ThresholdCheck():
-            return [Probe(check.probe, check.setup)]
-        case RelationCheck():
-            return [Probe(e) for e in check.probes]
-        case LeakageCheck():
-            return [Probe(check.probe), Probe(check.test_rows)]
-        case ScoreCheck():
-            return [Probe(check.probe)]
-        case FigureCheck():
-            return [Probe(e) for series in check.series for e in (series.y, series.x) if e]
-    return []
+    @cached_property
+    def lesson(self) -> Lesson:
+        rubric = self.rubric
+        return Lesson(
+            self.starter,
+            rubric.checks,
+            rubric.knobs,
+            rubric.experiment,
+            rubric.hidden.keep,
+            self.files,
+            self.probes,
+        )
 
 
 def file_at(name: str, source: Path, *, is_data: bool = True) -> File:
@@ -141,4 +123,10 @@ def load_assignment(folder: Path, starter_file: str = STARTER_FILE) -> Assignmen
     files = {
         f.name: f for name in ("data", *rubric.files) for f in files_under(folder / name, folder)
     }
-    return Assignment(folder.resolve().name, folder, rubric, starter, tuple(files.values()))
+    assignment = Assignment(folder.resolve().name, folder, rubric, starter, tuple(files.values()))
+    for check in rubric.checks:
+        found = check.problems(assignment.lesson)
+        problems += [problem(folder / RUBRIC_FILE, f'check "{check.id}"', cause) for cause in found]
+    if problems:
+        raise UserError(*problems)
+    return assignment

@@ -15,6 +15,7 @@ from autograder.files import decode_text
 from autograder.messages import Message, Translatable
 from autograder.rubric import schema
 from autograder.source import is_target
+from autograder.tables import Table
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -69,9 +70,9 @@ def _cause(detail: ErrorDetails) -> Message | str:
         case "missing":
             return Message("rubric-missing-key", key=key)
         case "extra_forbidden":
-            tables = [t for t in vars(schema).values() if isinstance(t, type(schema.Table))]
-            known = {f.alias or name for t in tables for name, f in t.model_fields.items()}
-            kinds = [kind for t in tables if key in t.model_fields for kind in _kind_of(t)]
+            tables = list(_tables(Table))
+            known = {name for table in tables for name in _keys(table)}
+            kinds = [k for t in dict.fromkeys(tables) if key in _keys(t) for k in _kind_of(t)]
             if kinds and detail["loc"][0] == "check" and len(detail["loc"]) == 4:
                 return Message("rubric-other-kind", key=key, kinds=kinds)
             return Message("rubric-unknown-key", key=key, suggestion=suggestion(key, known - {key}))
@@ -82,7 +83,17 @@ def _cause(detail: ErrorDetails) -> Message | str:
     return detail["msg"].removeprefix("Value error, ")
 
 
-def _kind_of(table: type[schema.Table]) -> tuple[str, ...]:
+def _tables(table: type[Table]) -> Iterator[type[Table]]:
+    for special in table.__subclasses__():
+        yield special
+        yield from _tables(special)
+
+
+def _keys(table: type[Table]) -> set[str]:
+    return {field.alias or name for name, field in table.model_fields.items()}
+
+
+def _kind_of(table: type[Table]) -> tuple[str, ...]:
     field = table.model_fields.get("kind")
     return get_args(field.annotation) if field else ()
 
@@ -100,33 +111,3 @@ def cross_check(rubric: schema.Rubric, path: Path) -> Iterator[Message]:
     for target in [knob.probe for knob in rubric.knobs] + list(rubric.hidden.variables):
         if not is_target(target):
             yield problem(path, target, Message("rubric-not-assignable"))
-    for check in rubric.checks:
-        if key := _check_problem(check, rubric, path.parent):
-            yield problem(path, f'check "{check.id}"', Message(key))
-
-
-def _check_problem(check: schema.Check, rubric: schema.Rubric, folder: Path) -> str | None:
-    match check:
-        case schema.ThresholdCheck(at_least=None, at_most=None):
-            return "rubric-no-limit"
-        case schema.RelationCheck(relation="paired") if len(check.probes) != 4:
-            return "rubric-paired-probes"
-        case schema.RelationCheck(relation="disjoint") if len(check.probes) < 2:
-            return "rubric-disjoint-probes"
-        case schema.LeakageCheck() if not _is_given(check.file, rubric, folder):
-            return "rubric-leakage-file"
-        case schema.FigureCheck(series=(), needs=()):
-            return "rubric-empty-figure"
-        case schema.ExperimentCheck() if not (rubric.experiment and rubric.knobs):
-            return "rubric-no-experiment"
-        case schema.ScoreCheck():
-            if any((tier.beat is None) == (tier.limit is None) for tier in check.tiers):
-                return "rubric-tier-bar"
-            if max(tier.points for tier in check.tiers) != check.points:
-                return "rubric-tier-points"
-    return None
-
-
-def _is_given(name: str, rubric: schema.Rubric, folder: Path) -> bool:
-    within = any(Path(name).is_relative_to(top) for top in ("data", *rubric.files))
-    return within and ".." not in Path(name).parts and (folder / name).is_file()

@@ -16,7 +16,7 @@ from autograder.values.vary import decimals_of
 SLIPS = (
     *("sign", "factor", "percent", "rounded", "order", "labels", "transposed", "broadcast"),
     *("unstable", "near-name", "stub", "in-markdown", "full-width", "out-of-order"),
-    *("flat", "scaled"),
+    *("flat", "scaled", "old-knob"),
 )
 """Ids of every mistake that is named without being declared. `slip-<id>-title` has its title."""
 
@@ -30,11 +30,6 @@ class Slip:
     def hint(self) -> Message:
         """For self-check: the message without a number from which the answer would follow."""
         return Message("slip-factor-hint") if self.name == "factor" else self.message
-
-    @property
-    def is_habit(self) -> bool:
-        """A way of reporting numbers, which is one slip however often it shows."""
-        return self.name in ("percent", "rounded")
 
 
 def recognise(got: Value, want: Value, rule: Rule) -> Slip | None:

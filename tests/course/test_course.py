@@ -7,6 +7,7 @@ import pytest
 
 from autograder.authoring.release import release
 from autograder.authoring.verify import Verifier
+from autograder.checks.value import ValueCheck
 from autograder.errors import UserError
 from autograder.grading.cache import CachingRunner
 from autograder.grading.handins import trial_for
@@ -18,7 +19,6 @@ from autograder.intake import Candidate
 from autograder.kernel.reader import read_notebook
 from autograder.results import SubmissionResult
 from autograder.rubric.assignment import load_assignment
-from autograder.rubric.schema import ValueCheck
 
 ROOT = Path(__file__).parents[2]
 BLANK = SubmissionResult(student="s", file="s", status="graded", score=0, max_score=0)
@@ -71,7 +71,7 @@ def assert_pack_is_harmless(pack, reference):
     files = [path.read_bytes() for path in pack.assignment.folder.rglob("*") if path.is_file()]
     hidden = [f.source.read_bytes() for f in reference.varied.files if f not in assignment.files]
     assert not set(hidden) & set(files)
-    assert pack.varied.seed != reference.varied.seed
+    assert pack.varied.input_seed != reference.varied.input_seed
     for check in assignment.rubric.checks:
         if isinstance(check, ValueCheck):
             right = {answer.wire for answer in reference.answers(check, reference.public)}

@@ -10,15 +10,15 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["autograder"]):
-    from autograder.grading.experiment.knobs import Turn, judge_values
-    from autograder.grading.experiment.quotes import Facts, Outcome, tally
+    from autograder.checks.experiment.knobs import Turn, judge_values
+    from autograder.checks.experiment.quotes import Facts, Outcome, tally
     from autograder.notebook import Cell, Notebook
     from autograder.records.form import read_form
     from autograder.records.numerals import MAX_NUMERALS, numerals_in
     from autograder.records.prediction import comments_beside, describes_outcome, stance_of
     from autograder.records.text import length_of
-    from autograder.rubric.schema import Knob, Quantity, Slot
     from autograder.runs import Observation
+    from autograder.tables import Knob, Quantity, Slot
     from autograder.values.codec import encode
 
 SLOTS = (Slot(labels=("改前预测", "My prediction")), Slot(labels=("运行证据", "Evidence")))

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from autograder.grading.cache import request_key
-from autograder.runs import File, Limits, Pin, Probe, RunRequest, Variation
+from autograder.runs import File, Limits, Pin, Probe, Repair, RunRequest, Variation
 
 DATA = File("data/a.csv", Path("a"), "1")
 REQUEST = RunRequest(((1, "x = 1"),), (Probe("x"),), (DATA,))
@@ -16,6 +16,8 @@ CHANGES = [
     {"pins": (Pin("x", "2"),)},
     {"variation": Variation(1, 0)},
     {"seed": 1},
+    {"input_seed": 1},
+    {"repairs": (Repair(1, 1),)},
     {"shown": True},
     {"limits": Limits(memory_mb=1)},
 ]

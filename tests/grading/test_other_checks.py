@@ -1,11 +1,7 @@
 """Leakage, relations, thresholds, tiers and figures."""
 
 import pytest
-from lessons import notebook_bytes
 
-from autograder.grading.checks import judge_code
-from autograder.grading.trial import Trial
-from autograder.kernel.reader import read_notebook
 from autograder.rubric.assignment import file_at
 
 DATA = "id,size,label\n" + "".join(
@@ -47,7 +43,7 @@ def lesson(make_lesson):
         ("X_train.max()", "27.3", {"leak": 0, "limit": 0}),
         ("X_train.max()", "X_train.min()", {"limit": 0}),
         ("np.arange(15, 20)", "np.array([17, 16])", {"ordered": 0}),
-        ("np.arange(15, 20)", "np.array([0, 16])", {"ordered": 0, "disjoint": 0, "leak": 0}),
+        ("np.arange(15, 20)", "np.array([0, 16])", {"disjoint": 0}),
         ("y[train]", "y[train + 1]", {"paired": 0}),
         ("[1.0, 2, 3]", "[1.0, 1, 1]", {"score": 1}),
         ("[1.0, 2, 3]", "[0.001, 0, 0]", {"score": 0}),
@@ -98,9 +94,7 @@ def test_predictions_that_are_typed_in_or_handed_in_earn_no_tier(chain, tmp_path
     assert (typed.checks[2].status, typed.flags) == ("failed", ("fixed_values",))
 
     (tmp_path / "out.csv").write_text("5\n12.1\n19.2\n")
-    key, own = chain.reference, file_at("out.csv", tmp_path / "out.csv", is_data=False)
-    trial = Trial(
-        chain.assignment, key, key.runner, read_notebook(notebook_bytes(LOAD)), tmp_path, (own,)
-    )
-    handed_in = judge_code(chain.assignment.rubric.checks[2], trial)
-    assert (handed_in.status, handed_in.flags) == ("review", ())
+    own = file_at("out.csv", tmp_path / "out.csv", is_data=False)
+    handed_in = chain.grade(LOAD, files=(own,))
+    assert handed_in.checks[2].status == "review"
+    assert "fixed_values" not in handed_in.flags

@@ -132,19 +132,19 @@ def test_work_on_a_file_that_was_handed_in_is_no_pasted_number(make_lesson, tmp_
     assert (graded.checks[0].status, graded.flags) == ("review", ())
 
 
-def test_what_comes_from_a_faulty_function_is_not_charged_unseen(make_lesson):
+def test_what_comes_from_a_faulty_function_keeps_its_points_unless_it_is_typed_in(make_lesson):
     rubric = check("f", "f(v)", setup="v = rng.uniform(1, 9, 5)") + check("m", "m")
     lesson = make_lesson(
         rubric, [LOAD, "def f(v): return v**2 + 1", "m = f(mass).mean()"], files=DATA
     )
     faulty = "def f(v): return v**2 - v"
-    assert lesson.statuses(LOAD, faulty, "m = f(mass).mean()") == {"f": "failed", "m": "review"}
+    assert lesson.statuses(LOAD, faulty, "m = f(mass).mean()") == {"f": "failed", "m": "passed"}
     assert lesson.statuses(LOAD, faulty, "m = 3.5") == {"f": "failed", "m": "failed"}
 
 
-def test_verify_reports_a_false_given_an_absent_label_and_an_unknown_column(make_lesson):
-    rubric = '[hidden]\nkeep = ["Hours"]\n' + check("m", "m", given="mass.max()")
+def test_verify_reports_an_absent_label_and_an_unknown_column(make_lesson):
+    rubric = '[hidden]\nkeep = ["Hours"]\n' + check("m", "m")
     rubric += check("why", None, kind="written", labels=["Reason"])
     key = make_lesson(rubric, [LOAD, "m = mass.mean()"], files=DATA).reference
     found = {finding.key for finding in Verifier(key, "en").findings(2)}
-    assert found == {"verify-given", "verify-label", "verify-keep"}
+    assert found == {"verify-label", "verify-keep"}

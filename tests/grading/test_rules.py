@@ -142,13 +142,16 @@ def test_an_error_is_traced_to_its_first_cell(lesson):
     checks = lesson.checks(LOAD, "centre = mas.mean()", SPREAD, SCALE)
     assert [(c.status, c.cell) for c in checks.values()] == [
         ("error", 2),
-        ("error", 2),
+        ("passed", 2),
         ("passed", 4),
     ]
+    assert checks["spread"].follows == "centre"
 
 
 def test_a_library_that_the_grader_lacks_is_no_zero(lesson):
-    result = lesson.grade(LOAD, "import not_installed\n" + CENTRE, SPREAD, SCALE)
+    result = lesson.grade(
+        LOAD, "import not_installed\ncentre = not_installed.mean(mass)", SPREAD, SCALE
+    )
     assert [c.status for c in result.checks] == ["review", "review", "passed"]
     assert "missing_library" in result.flags
 
@@ -211,7 +214,7 @@ def reused(make_lesson):
         ),
         (["md:# Part 1", "theta = x.std()", "md:# Part 10", "print(theta)"], ["failed", "missing"]),
         ([FIRST + "x.mean()", MAKE, SECOND + "x.std()"], ["passed", "passed"]),
-        (["theta = np.sum(x) / len(x)"], ["review", "failed"]),
+        (["theta = np.sum(x) / len(x)"], ["passed", "failed"]),
     ],
 )
 def test_a_reused_name_counts_only_in_its_section(reused, cells, expected):
@@ -221,8 +224,8 @@ def test_a_reused_name_counts_only_in_its_section(reused, cells, expected):
 USES = """
 hidden.variables = ["x"]
 check = [
-  { id = "low", probe = "low", given = "spread(x[:15])", points = 1 },
-  { id = "high", probe = "high", given = "spread(x[15:])", points = 1 },
+  { id = "low", probe = "low", points = 1 },
+  { id = "high", probe = "high", points = 1 },
   { id = "function", probe = "spread(v)", setup = "v = rng.uniform(0, 9, 15)", points = 1 },
 ]
 """
@@ -232,9 +235,9 @@ def test_a_faulty_function_costs_once_however_often_it_is_used(make_lesson):
     define, use = "def spread(v):\n    return v.std()", "low, high = spread(x[:15]), spread(x[15:])"
     lesson = make_lesson(USES, [MAKE, define, use])
     faulty = define + " + v.min()"
-    assert list(lesson.statuses(MAKE, faulty, use).values()) == ["failed", "passed", "passed"]
+    assert list(lesson.statuses(MAKE, faulty, use).values()) == ["passed", "passed", "failed"]
     misused = use.replace("x[15:]", "x")
-    assert list(lesson.statuses(MAKE, faulty, misused).values()) == ["failed", "failed", "passed"]
+    assert list(lesson.statuses(MAKE, faulty, misused).values()) == ["passed", "failed", "failed"]
 
 
 def test_a_knobs_old_value_typed_into_two_answers_costs_once(make_lesson):

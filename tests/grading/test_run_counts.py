@@ -8,13 +8,12 @@ import pytest
 from records import small
 
 from autograder.grading.cache import CachingRunner
-from autograder.runs import Probe, RunRequest, RunResult
+from autograder.runs import RunRequest, RunResult
 
-GIVEN = "np.abs(test - centre).mean()"
 RUBRIC = small.RUBRIC.replace(
     '[[check]]\nid = "error"\nprobe = "error"\n',
     '[[check]]\nid = "base"\nprobe = "base"\npoints = 1\n'
-    f'[[check]]\nid = "error"\nprobe = "error"\ngiven = "{GIVEN}"\n',
+    '[[check]]\nid = "error"\nprobe = "error"\n',
 )
 WORK = """
 base = train.sum()
@@ -63,17 +62,17 @@ def own_runs(lesson, monkeypatch):
     return requests
 
 
-def test_right_work_takes_two_runs_and_no_given(lesson, own_runs):
+def test_right_work_takes_one_run_on_each_data_and_one_for_the_experiment(lesson, own_runs):
     assert set(lesson.statuses(*small.cells(work=WORK)).values()) == {"passed"}
-    assert [request.shown for request in own_runs] == [True, False]
-    assert not any(Probe(GIVEN) in request.probes for request in own_runs)
+    assert [request.shown for request in own_runs] == [True, False, False]
+    assert len({request.cells for request in own_runs}) == 1
 
 
-def test_a_known_mistake_takes_one_more_run_with_the_knob_turned_back(lesson, own_runs):
+def test_a_known_mistake_takes_one_more_run_to_find_its_cell(lesson, own_runs):
     checks = lesson.checks(*small.cells(work=SHORT, evidence="1800 → 900, error 203.1 → 90.6"))
     assert (checks["base"].mistake, checks["error"].follows) == ("last-row", "base")
-    assert (checks["results"].status, checks["results"].follows) == ("passed", "base")
-    assert [bool(request.pins) for request in own_runs] == [False, False, True]
+    assert checks["results"].status == "passed"
+    assert [bool(request.repairs) for request in own_runs] == [False, False, False, True]
 
 
 def test_the_solution_does_not_stand_in_for_a_notebook_that_never_uses_the_knob(lesson):
@@ -87,13 +86,10 @@ def test_a_mistake_is_named_though_the_knob_was_typed_in_again(lesson):
     assert lesson.checks(*small.cells(work=work))["error"].mistake == "seven"
 
 
-@pytest.mark.parametrize(("work", "status"), [(WORK, "passed"), (AFTER_A_PICTURE + WORK, "review")])
-def test_an_unknown_slip_is_followed_through_by_its_given(lesson, own_runs, work, status):
-    """The second has values only where figures are drawn, so hidden data cannot confirm them."""
-    work = work.replace("train.sum()", "train[2:].sum()").replace("/ 8", "/ 6")
-    checks = lesson.checks(*small.cells(work=work))
-    assert (checks["error"].status, checks["error"].follows) == (status, "base")
-    assert any(Probe(GIVEN) in request.probes for request in own_runs)
+@pytest.mark.parametrize("work", [WORK, AFTER_A_PICTURE + WORK])
+def test_an_unknown_slip_is_followed_through_even_past_a_picture_that_is_read_back(lesson, work):
+    checks = lesson.checks(*small.cells(work=work.replace("train.sum()", "train[2:].sum()")))
+    assert (checks["error"].status, checks["error"].follows) == ("passed", "base")
 
 
 def test_no_more_than_jobs_runs_are_under_way():

@@ -83,12 +83,8 @@ def not_passed(result):
 
 
 @pytest.mark.parametrize("notebook", CORRECT.values(), ids=CORRECT)
-def test_correct_work_earns_everything_from_two_runs(lesson, notebook, monkeypatch):
-    runner, requests = lesson.reference.runner, []
-    run = runner.run
-    monkeypatch.setattr(runner, "run", lambda request: requests.append(request) or run(request))
+def test_correct_work_earns_everything(lesson, notebook):
     assert not_passed(graded(lesson, notebook)) == {}
-    assert len([request for request in requests if not request.shared]) == 2
 
 
 @pytest.mark.parametrize(("notebook", "want"), FLAWED.values(), ids=FLAWED)

@@ -9,19 +9,21 @@ from pathlib import Path
 
 import pytest
 
-from autograder.grading.experiment.knobs import Turn, judge_values
-from autograder.grading.experiment.quotes import Facts, Finding, Outcome, tally
+from autograder.checks.experiment.knobs import Turn, judge_values
+from autograder.checks.experiment.quotes import Facts, Finding, Outcome, tally
+from autograder.checks.written import slots_of
 from autograder.notebook import Cell, Notebook
-from autograder.records.form import read_form, slots_of
+from autograder.records.form import read_form
 from autograder.records.numerals import MAX_NUMERALS, numerals_in
 from autograder.records.prediction import Stance, describes_outcome, stance_of
 from autograder.rubric.assignment import load_assignment
-from autograder.rubric.schema import Quantity
 from autograder.runs import Observation
+from autograder.tables import Quantity
 from autograder.values.codec import encode
 
 TYPED = tomllib.loads(Path(__file__).with_name("typed.toml").read_text("utf-8"))
 LESSON = load_assignment(Path(__file__).parents[2] / "assignments/fitness-outlier")
+STATUS = {"right": "passed", "wrong": "failed", "unclear": "review"}
 EXPERIMENT = LESSON.rubric.experiment
 POLLUTED = {  # Test MAE, sample prediction and coefficients, by the outlier's value.
     180: (4.903075, 216.445863, [-140.103806, 2.338613, -0.878460]),
@@ -63,12 +65,13 @@ def verdicts(record, ran="A900"):
         found.quoted or found.has_real or describes_outcome(record)
     ):
         status = "passed"
-    return f"{judge_values(turn, record, '', facts.is_result).status} {status}"
+    values = judge_values(turn, record, "", facts.is_result).cause
+    return f"{STATUS[values]} {status}"
 
 
 def read(markdown):
     notebook = Notebook((Cell(1, "markdown", markdown),))
-    form = read_form(notebook, LESSON.starter, slots_of(LESSON.rubric))
+    form = read_form(notebook, LESSON.starter, slots_of(LESSON.lesson))
     return form.text(EXPERIMENT.prediction), form.text(EXPERIMENT.evidence)
 
 
@@ -177,7 +180,7 @@ def test_an_answer_that_mentions_another_label_stays_whole(answer, slot):
     for place, text in texts.items():
         blank = re.compile(rf"({place.labels[0]} .*?)【.*?】")
         cells = [replace(cell, source=blank.sub(rf"\g<1>{text}", cell.source)) for cell in cells]
-    form = read_form(Notebook(tuple(cells)), LESSON.starter, slots_of(LESSON.rubric))
+    form = read_form(Notebook(tuple(cells)), LESSON.starter, slots_of(LESSON.lesson))
     assert {place: form.text(place) for place in texts} == texts
 
 

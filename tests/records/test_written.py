@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
-from autograder.grading.written import judge_written
+from autograder.checks.written import WrittenCheck
 from autograder.notebook import Cell, Notebook
 from autograder.records.form import MAX_CHARS
 from autograder.rubric.assignment import load_assignment
-from autograder.rubric.schema import WrittenCheck
 
 LESSON = load_assignment(Path(__file__).parents[2] / "assignments/fitness-outlier")
 CHECKS = {check.id: check for check in LESSON.rubric.checks if isinstance(check, WrittenCheck)}
@@ -17,11 +17,15 @@ SLOT = "**最后结论 (Final conclusion)**：【填写】"
 ANSWER = "一条错误记录就能带偏模型，" * 9
 
 
+def judge_written(check, notebook):
+    return check.judge(SimpleNamespace(notebook=notebook, lesson=LESSON.lesson))
+
+
 def judged(*texts, check="conclusion", starter=True):
     """The texts take the place of the starter's last cell, or are the whole notebook."""
     given = LESSON.starter.cells[:-1] if starter else ()
     own = (Cell(len(given) + place, "markdown", text) for place, text in enumerate(texts, 1))
-    return judge_written(CHECKS[check], Notebook((*given, *own)), LESSON)
+    return judge_written(CHECKS[check], Notebook((*given, *own)))
 
 
 def said(verdict):
@@ -30,7 +34,7 @@ def said(verdict):
 
 @pytest.mark.parametrize("check", CHECKS.values(), ids=CHECKS)
 def test_nothing_in_the_starter_is_an_answer(check):
-    assert judge_written(check, LESSON.starter, LESSON).status == "missing"
+    assert judge_written(check, LESSON.starter).cause in ("missing", "unwritten")
 
 
 @pytest.mark.parametrize(
@@ -48,7 +52,7 @@ def test_nothing_in_the_starter_is_an_answer(check):
 )
 def test_an_answer_is_found_and_left_to_the_teacher(texts):
     verdict = judged(*texts)
-    assert (verdict.status, verdict.answer) == ("review", ANSWER)
+    assert (verdict.cause, verdict.answer) == ("unclear", ANSWER)
     assert said(verdict) == "Your teacher will mark this answer."
 
 
@@ -58,13 +62,13 @@ def test_an_answer_is_found_and_left_to_the_teacher(texts):
 def test_an_answer_in_the_starter_may_begin_like_an_instruction(text):
     label = SLOT.replace("【填写】", "")
     verdict = judged(f"{label}\n{text}")
-    assert (verdict.status, verdict.answer) == ("review", text)
+    assert (verdict.cause, verdict.answer) == ("unclear", text)
     assert judged(f"{label}{ANSWER}\n{text}").answer == f"{ANSWER}\n{text}"
 
 
 @pytest.mark.parametrize("text", ["", "【】", "【 填写 】", "TODO", "[your answer here]", "……"])
 def test_a_placeholder_is_missing(text):
-    assert judged(SLOT.replace("【填写】", text)).status == "missing"
+    assert judged(SLOT.replace("【填写】", text)).cause in ("missing", "unwritten")
 
 
 @pytest.mark.parametrize(
@@ -79,7 +83,7 @@ def test_a_placeholder_is_missing(text):
 )
 def test_length_is_remarked_on_and_decides_nothing(text, remark):
     verdict = judged(f"最后结论：{text}")
-    assert verdict.status == "review"
+    assert verdict.cause == "unclear"
     assert remark in said(verdict)
 
 
@@ -91,22 +95,22 @@ def test_a_length_that_some_counter_accepts_is_accepted(text):
 def test_unlabelled_text_reaches_the_teacher_without_a_handouts_prompts():
     handout = "代码已经写好。请逐个运行。\n\n想一想：为什么测试集不能参与训练？\n\n提问的模板："
     verdict = judged(handout, ANSWER, "我的选择：接受了建议", check="explanation", starter=False)
-    assert (verdict.status, verdict.answer) == ("review", ANSWER)
+    assert (verdict.cause, verdict.answer) == ("unclear", ANSWER)
 
 
 def test_a_handouts_prompt_above_its_placeholder_is_no_answer():
     handout = "## 最后结论\n\n结论中必须说明模型的局限。\n\n【填写】"
-    assert judged(handout, starter=False).status == "missing"
+    assert judged(handout, starter=False).cause in ("missing", "unwritten")
 
 
 def test_saved_output_is_no_answer():
     cells = tuple(replace(cell, saved_text=f"最后结论：{ANSWER}") for cell in LESSON.starter.cells)
-    assert judge_written(CHECKS["conclusion"], Notebook(cells), LESSON).status == "missing"
+    assert judge_written(CHECKS["conclusion"], Notebook(cells)).cause in ("missing", "unwritten")
 
 
 def test_a_pasted_picture_is_not_text_and_a_book_goes_to_the_teacher():
     picture = f"![plot](data:image/png;base64,{'A' * MAX_CHARS})"
     assert judged(picture, f"最后结论：{ANSWER}").answer == ANSWER
     verdict = judged("字" * MAX_CHARS, SLOT)
-    assert verdict.status == "review"
+    assert verdict.cause == "unclear"
     assert "characters of text" in said(verdict)

@@ -25,9 +25,8 @@ from autograder.errors import UserError
 from autograder.files import write_atomic
 from autograder.grading.cache import CachingRunner
 from autograder.grading.reference import PATIENT, Reference
-from autograder.grading.scopes import Cells
+from autograder.grading.running import code_of
 from autograder.grading.solution import Solution
-from autograder.grading.trial import code_of
 from autograder.kernel.reader import without_outputs
 from autograder.kernel.runner import LocalRunner
 from autograder.messages import Language, Message, choose_language
@@ -41,7 +40,7 @@ from autograder.rubric.assignment import (
 )
 from autograder.rubric.problems import problem
 from autograder.rubric.schema import Rubric, Variants
-from autograder.runs import Ending, File, Probe, Runner, RunRequest, RunResult
+from autograder.runs import Cells, Ending, File, Probe, Runner, RunRequest, RunResult
 from autograder.source import parse
 
 _SOLVED = re.compile(r"(?i)[\W_]*(?:solved|solutions?|master|参考答案|答案)[\W_]*$")

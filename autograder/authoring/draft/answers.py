@@ -8,11 +8,12 @@ from itertools import combinations
 
 import numpy as np
 
+from autograder.authoring.draft.flow import ancestors, data_flow
 from autograder.authoring.draft.markup import Markup
 from autograder.authoring.draft.steps import Step, is_setting, name_of
 from autograder.notebook import Notebook
 from autograder.runs import Probe, RunResult
-from autograder.source import ancestors, data_flow, names_read, statements
+from autograder.source import names_read, statements
 from autograder.values.forms import as_numbers
 from autograder.values.model import Frame, Opaque, Value
 from autograder.values.vary import is_measured

@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from autograder.authoring.draft.flow import data_flow
 from autograder.notebook import Cell, Notebook
-from autograder.source import bound_by, data_flow, read_by, root_of, statements
+from autograder.source import bound_by, read_by, root_of, statements
 
 DRAWS = re.compile(r"\b(?:random|rng|rs)\.\w+\(|\b(?:default_rng|RandomState|manual_seed)\(")
 _CHORES = re.compile(r"\b(?:read_\w+|load\w*|fetch_\w+|genfromtxt|open)\(|\b(?:plt|time)\.")

@@ -7,7 +7,8 @@ from autograder.grading.slips.common import common_edits
 from autograder.grading.slips.edits import Edit, edited, work_in
 from autograder.messages import Message
 from autograder.notebook import Notebook
-from autograder.rubric.schema import Mistake, Text
+from autograder.rubric.schema import Mistake
+from autograder.tables import Text
 
 MAX_MISTAKES = 40
 """Each costs a run of the solution, once a class."""

@@ -12,7 +12,7 @@ import numpy as np
 from autograder.kernel.inside.journal import journal
 from autograder.runs import Pin
 from autograder.values.codec import decode
-from autograder.values.model import Frame, Opaque, Scalar, Series, Unordered, Value
+from autograder.values.model import Formula, Frame, Opaque, Scalar, Series, Sparse, Unordered, Value
 from autograder.values.plain import is_from, plain
 
 _Step = ast.Subscript | ast.Attribute
@@ -78,7 +78,7 @@ def _put(holder: Any, steps: list[_Step], value: Value) -> Any:
 
 def conform(new: Value, old: Any) -> Any:
     """Raises where the two differ in size or kind."""
-    if isinstance(new, Opaque):
+    if isinstance(new, Opaque | Formula | Sparse):
         raise TypeError("nothing to pin")
     if isinstance(old, dict) and isinstance(new, dict | Series):
         fields = new if isinstance(new, dict) else dict(zip(new.index, new.values, strict=True))

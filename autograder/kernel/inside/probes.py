@@ -20,6 +20,7 @@ from autograder.kernel.inside.uses import Content, Snapshot
 from autograder.kernel.inside.watchdog import OutOfTime, Watchdog
 from autograder.runs import Fault, Observation, RunRequest
 from autograder.values.codec import encode
+from autograder.values.plain import drained
 
 if TYPE_CHECKING:
     from IPython.core.interactiveshell import InteractiveShell
@@ -150,7 +151,7 @@ class Probes:
         exec(setup, inputs)
         namespace = self._shell.user_ns
         scope = {name: namespace[name] for name in compiled.names if name in namespace}
-        return encode(eval(code, scope | inputs))
+        return encode(drained(lambda: eval(code, scope | inputs)))
 
 
 def _reported(watch: _Watch, cell: int) -> dict[str, Observation]:

@@ -27,7 +27,7 @@ def derive(seed: int, purpose: str) -> int:
 
 def install() -> None:
     # NumPy takes the entropy of every unseeded generator from this one name.
-    replace(numpy.random.bit_generator, randbits=lambda bits: _entropy())
+    wrap(numpy.random.bit_generator, "randbits", lambda original, bits: entropy())
     wrap(random.Random, "seed", _seed_python)
     replace(random, seed=GLOBAL_GENERATORS[0].seed)
     when_imported("torch", _seed_torch)
@@ -67,7 +67,7 @@ def kept(namespace: dict[str, Any]) -> Iterator[None]:
         yield
 
 
-def _entropy() -> int:
+def entropy() -> int:
     # One stream per calling module, or a library's first import would shift the notebook's.
     frame = sys._getframe()
     while frame.f_back and frame.f_globals.get("__name__") in _PASSING_THROUGH:
@@ -81,7 +81,7 @@ def _seed_python(
     seed: Callable[..., None], self: object, a: object = None, version: int = 2
 ) -> None:
     # The template's temporary names must stay unpredictable.
-    seed(self, _entropy() if a is None and journal.folder else a, version)
+    seed(self, entropy() if a is None and journal.folder else a, version)
 
 
 def _seed_torch(torch: Any) -> None:

@@ -22,3 +22,4 @@ check-figure-legend = a legend
 check-figure-diagonal = the diagonal y = x
 check-score-handed-in = These predictions come from a file that you handed in, and running the notebook did not make them again. Your teacher will decide.
 check-score-after-slip = The cause is the same as in “{ $root }”. These points go by the score alone, so they are lost until it is fixed.
+check-held-out = The model does not seem to be kept apart from `{ $name }`, so its score may not be a fair one. Your teacher will decide.

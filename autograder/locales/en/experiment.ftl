@@ -12,7 +12,6 @@ experiment-needs-change = This can be checked only against a change that is in t
 experiment-fixed-changed = You also changed { $what }, which the experiment must leave alone. Put it back.
 experiment-fixed-later = A later cell changes { $what } and computes the results again. Your teacher will decide whether that is part of your experiment.
 experiment-fixed-unclear = The experiment must leave { $what } alone, and yours differs from the lesson's. Your teacher will decide.
-experiment-fixed-deferred = The experiment must leave { $what } alone, and yours differs from the lesson's. Whether that costs points is decided at grading.
 
 experiment-prediction-made = You made a prediction. Right or wrong, it earns the same.
 experiment-prediction-unfilled = No prediction was found. Write what you expect to happen, in the record or in a comment beside the setting.
@@ -37,10 +36,8 @@ experiment-results-none_moved = Your change moves a result, but the record does 
 experiment-results-too_many = The record holds too many other numbers for the grader to tell which are your results.
 experiment-results-no-outcome = The grader cannot find in your record what happened after the change. Your teacher will decide.
 experiment-results-absent = Your notebook does not compute the results, so the record cannot be checked against them. Get the code working first.
-experiment-results-pasted = Your notebook's results are fixed numbers, not computed ones, so they are no evidence of an experiment.
 experiment-results-inert = This change should move a result, and in your notebook it does not. Check that your code uses the setting. Your teacher will decide.
 experiment-results-differ = Your record agrees with your notebook, but one result is not what this change should give: { $what }.
-experiment-results-deferred = Your record agrees with what your notebook gives. Whether those results are right is decided at grading.
 
 experiment-order-confirmed = An earlier version has your prediction and the original setting, so the prediction came first.
 experiment-order-contradicted = An earlier version suggests that the prediction was written or reworded after the change. Your teacher will decide.

@@ -7,4 +7,4 @@ pack-not-found = No assignment pack is near { $path }. Put the notebook in the f
 pack-version = { $name } { $yours } (course: { $course })
 pack-versions = Your versions differ from those used for grading, so results may too: { $differing }.
 pack-written = The pack is in { $path }. Give students the whole folder.
-pack-which-notebook = Cannot tell which notebook this is. Save it and pass its path: `autograder.check("my.ipynb")`. On Colab, download the notebook, upload it to the Files pane, and pass that path.
+pack-which-notebook = Cannot tell which notebook this is. Save it and pass its path: `autograder.check("my.ipynb")`.

@@ -34,3 +34,5 @@ slip-flat = Every prediction is nearly the same number, so the model does not us
 slip-flat-title = A flat line
 slip-scaled = The predictions are far smaller than the data. Undo the scaling first.
 slip-scaled-title = Predictions left scaled
+slip-old-knob = It is right for the original { $knobs }, but not for the value that you chose. Keep that within the lesson's limits, and compute from the variable, not from a typed number.
+slip-old-knob-title = Does not follow the changed setting

@@ -13,6 +13,5 @@ verify-uncaught = mistake "{ $mistake }" loses no points. Add a check on a value
 verify-unnamed = mistake "{ $mistake }" loses points but is not named: it raises, or gives the same values as another mistake. Check "{ $check }" says: { $why }
 verify-example = { $file }, { $what }: expected { $want }, got { $got }. { $why }
 verify-no-example = expected.toml lists { $files }, which { $folder } does not hold.
-verify-given = check "{ $check }": in the solution, `given` is not the value of `probe`, so it would credit a wrong answer. Make it the same calculation.
 verify-label = the starter has no place labelled "{ $label }", so students' answers would not be found. Use the starter's own words in `labels`.
 verify-keep = [hidden] keep: no data file has a column `{ $name }`. { $suggestion }

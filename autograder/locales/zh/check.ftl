@@ -22,3 +22,4 @@ check-figure-legend = 图例
 check-figure-diagonal = 对角线 y = x
 check-score-handed-in = 这些预测来自你提交的文件，运行笔记本并没有重新生成它们。将由老师判断。
 check-score-after-slip = 原因与“{ $root }”相同。这一项只看预测的实际效果，改正之后才能得分。
+check-held-out = 模型似乎没有和 `{ $name }` 分开，所以这个分数可能不公平。由老师判定。

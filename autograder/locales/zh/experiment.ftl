@@ -12,7 +12,6 @@ experiment-needs-change = 只有把改动保留在笔记本里，才能核对这
 experiment-fixed-changed = 你还改动了{ $what }，而它在实验中必须保持不变。请改回去。
 experiment-fixed-later = 后面的单元改动了{ $what }并重新计算了结果。这是否属于你的实验，交由老师判定。
 experiment-fixed-unclear = { $what }在实验中必须保持不变，而你的与讲义不同。这一项交由老师判定。
-experiment-fixed-deferred = { $what }在实验中必须保持不变，而你的与讲义不同。是否扣分要到正式评分时才能确定。
 
 experiment-prediction-made = 已写下预测。预测对错不影响得分。
 experiment-prediction-unfilled = 没有找到预测。请在实验记录里，或在该设置旁的注释里，写下你预计会发生什么。
@@ -37,10 +36,8 @@ experiment-results-none_moved = 你的改动使结果发生了变化，但记录
 experiment-results-too_many = 记录里其他数字太多，无法自动分辨哪些是你的结果。
 experiment-results-no-outcome = 在记录里没能找到改动之后发生了什么。这一项交由老师判定。
 experiment-results-absent = 你的笔记本没有算出这些结果，无法核对记录。请先让代码正常运行。
-experiment-results-pasted = 笔记本里的结果是写死的数字，不是算出来的，不能作为实验证据。
 experiment-results-inert = 这项改动本应使结果发生变化，但在你的笔记本里没有。请检查代码是否用到了这个设置。这一项交由老师判定。
 experiment-results-differ = 记录与你的笔记本相符，但有一项结果不是这项改动应得的：{ $what }。
-experiment-results-deferred = 记录与你的笔记本的运行结果相符。这些结果是否正确，要到正式评分时才能确定。
 
 experiment-order-confirmed = 较早的版本里已有你的预测，而设置仍是原值，可以确认预测在先。
 experiment-order-contradicted = 从较早的版本看，预测像是在改动之后才写下或改写的。这一项交由老师判定。

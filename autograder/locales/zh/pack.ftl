@@ -7,4 +7,4 @@ pack-not-found = 在 { $path } 附近找不到作业包。请把笔记本放进�
 pack-version = { $name } { $yours }（课程：{ $course }）
 pack-versions = 你的软件版本与评分环境不同，结果可能有出入：{ $differing }。
 pack-written = 作业包已写入 { $path }，请把整个文件夹发给学生。
-pack-which-notebook = 无法确定当前是哪个笔记本。请先保存，再传入路径：`autograder.check("my.ipynb")`。在 Colab 上，请先下载笔记本，上传到“文件”面板，再传入该路径。
+pack-which-notebook = 无法确定当前是哪个笔记本。请先保存，再传入路径：`autograder.check("my.ipynb")`。

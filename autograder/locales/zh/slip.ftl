@@ -34,3 +34,5 @@ slip-flat = 所有预测值几乎相同，模型没有用上输入。
 slip-flat-title = 预测是一条水平线
 slip-scaled = 预测值远小于数据本身，请先还原缩放。
 slip-scaled-title = 预测值没有还原缩放
+slip-old-knob = 用原来的 { $knobs } 时它是对的，用你选的值就不对了。请在课程允许的范围内取值，并用这个变量计算，不要直接写数字。
+slip-old-knob-title = 没有跟随改动的设置

@@ -12,6 +12,5 @@ verify-uncaught = 错误“{ $mistake }”没有被扣分。请为它会改变�
 verify-unnamed = 错误“{ $mistake }”被扣了分，却没有被识别出来：它会报错，或与另一个错误的结果相同。检查“{ $check }”的说明是：{ $why }
 verify-example = { $file }，{ $what }：预期 { $want }，实际 { $got }。{ $why }
 verify-no-example = expected.toml 列出了 { $files }，但 { $folder } 中没有。
-verify-given = 检查项 "{ $check }"：在参考答案中，`given` 与 `probe` 的值不同，这会让错误的答案得分。请让两者的算法一致。
 verify-label = 起始笔记本中没有标着 "{ $label }" 的位置，学生的回答会找不到。请在 `labels` 中使用起始笔记本的原话。
 verify-keep = [hidden] keep：数据文件中没有 `{ $name }` 这一列。{ $suggestion }

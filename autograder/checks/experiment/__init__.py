@@ -1,0 +1,247 @@
+"""The predict-before-change record. What changed is read from runs; the text is held against it."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import ClassVar, Literal
+
+from autograder.checks.base import Check, Evidence, Lesson
+from autograder.checks.experiment.fixed import disturbance
+from autograder.checks.experiment.knobs import (
+    Turn,
+    judge_values,
+    title_of,
+    turns_in_record,
+    turns_in_run,
+    was_restored,
+)
+from autograder.checks.experiment.order import Order, order_of
+from autograder.checks.experiment.outcomes import Comparison
+from autograder.checks.experiment.prediction import Prediction, find_prediction
+from autograder.checks.experiment.quotes import Facts, Outcome, numbers_in
+from autograder.checks.experiment.quotes import Finding as Quotes
+from autograder.checks.finding import Cause, Finding, found
+from autograder.checks.written import TOO_LONG, form_of
+from autograder.messages import Language, Message
+from autograder.notebook import Notebook
+from autograder.records.form import Answer, Form
+from autograder.records.prediction import Stance
+from autograder.results import ExperimentResult, ExperimentRow
+from autograder.runs import Probe
+from autograder.tables import Experiment
+from autograder.values.forms import preview
+from autograder.values.model import Value
+
+_PARTS = ("change", "prediction", "values", "results", "order")
+_MAX_REPLAYS = 2
+
+
+class ExperimentCheck(Check):
+    """One part of the record.
+
+    `change`: exactly one knob changed, and nothing fixed did. `prediction`: one is written.
+    `values`: the recorded old and new values are the real ones. `results`: the recorded results
+    are real, and right for that knob value. `order`: the prediction came first.
+    """
+
+    kind: Literal["experiment"]
+    part: Literal["change", "prediction", "values", "results", "order"]
+
+    on_code: ClassVar[bool] = False
+
+    @property
+    def probes(self) -> dict[str, Probe]:
+        """The knobs and the results are observed once, for all five parts."""
+        return {}
+
+    def problems(self, lesson: Lesson) -> Iterator[Message]:
+        if not (lesson.experiment and lesson.knobs):
+            yield Message("rubric-no-experiment")
+
+    def judge(self, evidence: Evidence) -> Finding:
+        return evidence.remembered(judge_experiment).findings[self.part]
+
+
+@dataclass(frozen=True)
+class ExperimentOutcome:
+    findings: dict[str, Finding]
+    """By `ExperimentCheck.part`."""
+    attempted: bool
+    comparison: Comparison | None = None
+    order: Order = "not shown"
+
+    def view(self, language: Language) -> ExperimentResult | None:
+        """The before/after table, where exactly one knob changed."""
+        if self.comparison is None or len(self.comparison.turns) != 1:
+            return None
+        turn = self.comparison.turns[0]
+        knob = _row(title_of(turn.knob).text(language), turn.old.value, turn.new.value)
+        if len(turn.ends) == 1:
+            old, new = map(_number, turn.ends[0])
+            knob = knob.model_copy(update={"before_number": old, "after_number": new})
+        shown: dict[str, Outcome] = {}
+        for outcome in self.comparison.own:
+            label = title_of(outcome.quantity).text(language)
+            if label not in shown or outcome.changed:
+                shown[label] = outcome
+        return ExperimentResult(
+            knob=knob,
+            results=tuple(_row(label, o.before, o.after) for label, o in shown.items()),
+            prediction=self.comparison.prediction,
+            record=self.comparison.record,
+            order=self.order,
+        )
+
+
+def _row(label: str, before: Value, after: Value) -> ExperimentRow:
+    return ExperimentRow(
+        label=label[:1].upper() + label[1:],
+        before=preview(before),
+        after=preview(after),
+        before_number=_number(before),
+        after_number=_number(after),
+    )
+
+
+def _number(value: Value) -> float | None:
+    numbers = [] if isinstance(value, list) else numbers_in(value)
+    return numbers[0] if len(numbers) == 1 and math.isfinite(numbers[0]) else None
+
+
+def judge_experiment(evidence: Evidence) -> ExperimentOutcome:
+    lesson, experiment = evidence.lesson, evidence.lesson.experiment
+    if experiment is None:
+        return ExperimentOutcome({}, attempted=False)
+    form = form_of(evidence.notebook, lesson)
+    if form.too_long:
+        return ExperimentOutcome(dict.fromkeys(_PARTS, TOO_LONG), attempted=True)
+    prediction = find_prediction(experiment.prediction, evidence.notebook, lesson)
+    record = form.text(experiment.evidence)
+    turns = turns_in_run(evidence, record)
+    predicted = prediction.stance is Stance.PREDICTS or form.text(experiment.prediction)
+    if not (turns or record or predicted):
+        nothing = found(Cause.UNWRITTEN, Message("experiment-not-attempted"))
+        return ExperimentOutcome(dict.fromkeys(_PARTS, nothing), attempted=False)
+
+    comparison: Comparison | None
+    if turns:
+        comparison = Comparison(evidence, experiment, turns, prediction.text, record)
+        findings = {"change": _judge_change(comparison), **_judge_record(comparison, form)}
+    else:
+        comparison = _replay(evidence, experiment, record, prediction.text)
+        findings = _without_change(evidence, comparison)
+    written = form.answer(experiment.evidence)
+    cell = written.cell if written else None
+    for part in ("values", "results"):
+        findings[part] = replace(findings[part], answer=record, cell=cell)
+
+    def read(version: Notebook) -> tuple[str, str]:
+        earlier = find_prediction(experiment.prediction, version, lesson)
+        # A mere intention, to which the prediction was added later, is no earlier prediction.
+        text = earlier.text if earlier.stance >= prediction.stance else ""
+        return text, form_of(version, lesson).text(experiment.evidence)
+
+    order = order_of(evidence, comparison.turns[0], read) if comparison else "not shown"
+    findings |= _judge_prediction(evidence, prediction, order)
+    return ExperimentOutcome(findings, True, comparison, order)
+
+
+def _judge_change(comparison: Comparison) -> Finding:
+    evidence, turns = comparison.evidence, comparison.turns
+    kept = [turn for turn in turns if not was_restored(evidence, turn)]
+    turn = (kept or turns)[0]
+    cell = turn.new.cell
+    if len(turns) > 1:
+        reason = Message("experiment-several", knobs=[title_of(turn.knob) for turn in turns])
+        return found(Cause.WRONG if len(kept) > 1 else Cause.UNCLEAR, reason, cell=cell)
+    if not turn.allowed:
+        return found(Cause.WRONG, Message("experiment-not-allowed", **turn.words), cell=cell)
+    if objection := disturbance(evidence, comparison.experiment, turn, comparison.after):
+        return objection
+    if not kept:
+        return found(Cause.UNCLEAR, Message("experiment-set-back", **turn.words), cell=cell)
+    return found(Cause.RIGHT, Message("experiment-changed", **turn.words), cell=cell)
+
+
+def _judge_record(comparison: Comparison, form: Form) -> dict[str, Finding]:
+    written = form.answer(comparison.experiment.evidence)
+    if not (written and written.text):
+        reason = Message("experiment-unfilled", label=comparison.experiment.evidence.labels[0])
+        cause = Cause.WRONG
+        if _is_recorded_elsewhere(comparison.turns, form, written):
+            cause, reason = Cause.UNCLEAR, Message("experiment-unlabelled")
+        return dict.fromkeys(("values", "results"), found(cause, reason))
+    elsewhere = "\n".join(answer.text for answer in form.answers.values() if answer is not written)
+    is_result = Facts(comparison.own, ()).is_result
+    values = [judge_values(turn, written.text, elsewhere, is_result) for turn in comparison.turns]
+    best = min(values, key=lambda v: (v.cause is not Cause.RIGHT, v.cause is Cause.WRONG))
+    results = replace(comparison.judge(), rests_on=comparison.probes)
+    if best.cause is Cause.WRONG and results.cause is not Cause.RIGHT:
+        # Handing in another value than the one recorded is one slip, and no invention.
+        evidence, experiment = comparison.evidence, comparison.experiment
+        if replayed := _replay(evidence, experiment, written.text, comparison.prediction):
+            reason = Message("experiment-results-other-value", **replayed.turns[0].words)
+            results = found(Cause.UNCLEAR, reason)
+    return {"values": best, "results": results}
+
+
+def _is_recorded_elsewhere(turns: list[Turn], form: Form, written: Answer | None) -> bool:
+    loose = "\n".join(line.text for line in form.loose)
+    if written is None:  # Under a label of the student's own, it runs on from another answer.
+        return bool(loose) or any(answer.text for answer in form.answers.values())
+    return any(judge_values(turn, loose).cause is Cause.RIGHT for turn in turns)
+
+
+def _replay(
+    evidence: Evidence, experiment: Experiment, record: str, prediction: str
+) -> Comparison | None:
+    """The change that the record describes, if running it bears the record out."""
+    for turn in islice(turns_in_record(evidence, record), _MAX_REPLAYS):
+        comparison = Comparison(evidence, experiment, [turn], prediction, record)
+        told = comparison.tally(comparison.own)
+        changed = any(outcome.changed for outcome in comparison.own)
+        if told.quoted or (changed and told.finding is Quotes.REAL):
+            return comparison
+    return None
+
+
+def _without_change(evidence: Evidence, replayed: Comparison | None) -> dict[str, Finding]:
+    knobs = evidence.lesson.knobs
+    unseen = [knob for knob in knobs if not evidence.public.values(Probe(knob.probe))]
+    if replayed:
+        cause, reason = Cause.UNCLEAR, Message("experiment-restored", **replayed.turns[0].words)
+    elif unseen and evidence.failed_before(Probe(knob.probe) for knob in unseen):
+        cause, reason = Cause.UNCLEAR, Message("experiment-unseen", knob=unseen[0].probe)
+    else:
+        names = [f"`{knob.probe}`" for knob in knobs]
+        cause, reason = Cause.WRONG, Message("experiment-unchanged", knobs=names)
+    checks = evidence.lesson.checks
+    root = next(
+        (c.id for c in checks if isinstance(c, ExperimentCheck) and c.part == "change"), None
+    )
+    after = Finding(cause, (Message("experiment-needs-change"),), follows=root)
+    rest = after if root else found(cause, reason)
+    return {"change": found(cause, reason), "values": rest, "results": rest}
+
+
+def _judge_prediction(
+    evidence: Evidence, prediction: Prediction, order: Order
+) -> dict[str, Finding]:
+    cause, key = {
+        Stance.NOTHING: (Cause.WRONG, "experiment-prediction-unfilled"),
+        Stance.UNCLEAR: (Cause.UNCLEAR, "experiment-prediction-unclear"),
+        Stance.PREDICTS: (Cause.RIGHT, "experiment-prediction-made"),
+    }[prediction.stance]
+    made = Finding(cause, (Message(key),), cell=prediction.cell, answer=prediction.text)
+    checks = evidence.lesson.checks
+    counts = any(isinstance(c, ExperimentCheck) and c.part == "order" and c.points for c in checks)
+    said = Message(f"experiment-order-{order.replace(' ', '-')}")
+    came_first = found(Cause.RIGHT, said)
+    if order == "contradicted":
+        came_first = found(Cause.UNCLEAR, said)
+        if not counts:  # The teacher needs some points to decide about.
+            made = replace(made, cause=Cause.UNCLEAR, reasons=(said,))
+    elif order == "not shown" and counts:
+        came_first = found(Cause.UNKNOWN, said)
+    return {"prediction": made, "order": came_first}

@@ -1,0 +1,155 @@
+"""What two runs really gave: all the numbers that an honest record may hold."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from propcache import cached_property
+
+from autograder.checks.agreement import agree
+from autograder.records.names import Name
+from autograder.records.numerals import Numeral
+from autograder.runs import Observation
+from autograder.tables import Quantity
+from autograder.values.compare import Rule, same
+from autograder.values.forms import as_numbers, rows_of
+from autograder.values.model import Value
+
+AGREES = Rule(rtol=1e-3, atol=1e-6)
+_UNMOVED = Rule(rtol=1e-4, atol=1e-9)
+_SHORT = 16
+"""Items of a longer vector are not quotable: almost any numeral would match one."""
+_NEAR = 0.02
+
+
+def numbers_in(value: Value) -> list[float]:
+    numbers = as_numbers(value)
+    return [] if numbers is None or numbers.size > _SHORT else numbers.ravel().tolist()
+
+
+def quotable(value: Value) -> list[float]:
+    """Its numbers and, for a list, how many items it has."""
+    rows = rows_of(value)
+    return numbers_in(value) + ([] if rows is None else [len(rows)])
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """One result, with the knob at its old value and at its new one."""
+
+    quantity: Quantity
+    old: Observation
+    new: Observation
+
+    @property
+    def before(self) -> Value:
+        return self.old.value
+
+    @property
+    def after(self) -> Value:
+        return self.new.value
+
+    @cached_property
+    def changed(self) -> bool:
+        return not agree(self.new, self.old, _UNMOVED)
+
+    @cached_property
+    def moves(self) -> list[tuple[float, float]]:
+        """A list that grew or shrank moves no number: words can describe it."""
+        if not self.changed:
+            return []
+        before, after = numbers_in(self.before), numbers_in(self.after)
+        pairs = zip(before, after, strict=True) if len(before) == len(after) else ()
+        return [(old, new) for old, new in pairs if not same(new, old, _UNMOVED)]
+
+    @cached_property
+    def name(self) -> Name:
+        return Name.of(self.quantity.title.en, self.quantity.title.zh, code=self.quantity.probe)
+
+    @cached_property
+    def pairs(self) -> list[tuple[float, float]]:
+        """Each of its numbers before and after, moved or not; of a list, its length too."""
+        before, after = numbers_in(self.before), numbers_in(self.after)
+        lengths = [
+            len(rows) for end in (self.before, self.after) if (rows := rows_of(end)) is not None
+        ]
+        found = list(zip(before, after, strict=True)) if len(before) == len(after) else []
+        return [*found, (lengths[0], lengths[1])] if len(lengths) == 2 else found
+
+    def is_stated(self, numeral: Numeral, number: float) -> bool:
+        """One of its numbers, to the precision written or within the rubric's tolerance."""
+        return numeral.states(number) or (
+            numeral.digits > 1 and numeral.is_near(number, self.quantity.rtol)
+        )
+
+
+@dataclass(frozen=True)
+class Facts:
+    """The numbers that an honest record may hold."""
+
+    outcomes: Sequence[Outcome]
+    knobs: Sequence[float]
+    constants: Sequence[float] = ()
+    """Of the lesson and the prediction. They are excused, and prove nothing."""
+    find_printed: Callable[[], Sequence[float]] = tuple
+    """Whatever else the notebook computed. Likewise. Dear to gather, and seldom needed."""
+
+    knob_words: frozenset[str] = frozenset()
+
+    @property
+    def turned(self) -> list[tuple[float, float]]:
+        return [(self.knobs[-2], self.knobs[-1])] if self.knobs[1:] else []
+
+    @cached_property
+    def printed(self) -> Sequence[float]:
+        return self.find_printed()
+
+    @cached_property
+    def results(self) -> list[tuple[Outcome, float]]:
+        return [(o, n) for o in self.outcomes for end in (o.before, o.after) for n in quotable(end)]
+
+    @cached_property
+    def scalars(self) -> list[float]:
+        sides = [numbers_in(value) for o in self.outcomes for value in (o.before, o.after)]
+        return list(dict.fromkeys(side[0] for side in sides if len(side) == 1))[:_SHORT]
+
+    def is_knob(self, numeral: Numeral) -> bool:
+        # Beside a depth of 1, "1.0" and "100%" are more likely an accuracy.
+        dressed = numeral.value in (0, 1, 100) and (numeral.step < 1 or numeral.percent)
+        return any(map(numeral.equals, self.knobs)) and not (dressed and self.is_result(numeral))
+
+    def is_result(self, numeral: Numeral) -> bool:
+        return any(outcome.is_stated(numeral, number) for outcome, number in self.results)
+
+    def is_near(self, numeral: Numeral) -> bool:
+        """Training on another machine ends a little elsewhere."""
+        return any(numeral.is_near(number, _NEAR) for number in self.scalars)
+
+    def is_printed(self, numeral: Numeral) -> bool:
+        return any(map(numeral.states if numeral.digits > 2 else numeral.equals, self.printed))
+
+    @cached_property
+    def shares(self) -> list[tuple[Outcome, float]]:
+        """Results that may be so many right out of so many, such as an accuracy."""
+        return [(outcome, n) for outcome, n in self.results if 0 < n <= 1 and outcome.name.gain > 0]
+
+    def is_known(self, numeral: Numeral) -> bool:
+        lesson = any(map(numeral.equals, self.constants))
+        return (
+            self.is_knob(numeral) or self.is_result(numeral) or lesson or self.is_printed(numeral)
+        )
+
+
+def derives(numeral: Numeral, old: float, new: float) -> bool:
+    """Whether it is their difference, their ratio, or the change as a share or a multiple."""
+    gap = abs(new - old)
+    factors = [a / b for a, b in ((new, old), (old, new)) if b]
+    growth = [gap / old] if old else []
+    if numeral.times:
+        return any(map(numeral.states, factors + growth))
+    if numeral.percent:
+        shares = [*factors, *growth, gap, gap / 100]
+        return any(replace(numeral, percent=False).states(100 * share) for share in shares)
+    # Two rounded numerals differ by up to one more unit than the true ones.
+    if numeral.states(gap) or (numeral.step < 1 and abs(numeral.value - gap) <= numeral.step):
+        return True
+    return numeral.step < 1 and any(map(numeral.states, factors))

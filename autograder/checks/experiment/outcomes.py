@@ -1,0 +1,198 @@
+"""The results before and after a change, and whether the record's numerals are those."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from propcache import cached_property
+
+from autograder.checks.agreement import agree
+from autograder.checks.base import Evidence
+from autograder.checks.experiment.fixed import real_values
+from autograder.checks.experiment.knobs import Turn, title_of
+from autograder.checks.experiment.quotes import (
+    AGREES,
+    Facts,
+    Outcome,
+    Tally,
+    numbers_in,
+    tally,
+)
+from autograder.checks.experiment.quotes import Finding as Quotes
+from autograder.checks.finding import Cause, Finding, found
+from autograder.messages import Message
+from autograder.notebook import Notebook
+from autograder.records.numerals import numerals_in
+from autograder.records.prediction import describes_outcome
+from autograder.runs import Observation, Probe, RunResult, Scenario
+from autograder.tables import Experiment, Quantity
+from autograder.values.forms import as_array
+
+_MAX_PRINTED = 400
+_MAX_VALUES = 6
+_NUMBER = re.compile(r"(?<![\w.])\d{1,15}(?:\.\d{1,17})?(?:e[-+]?\d{1,3})?", re.ASCII)
+
+
+@dataclass
+class Comparison:
+    """Makes only the runs that a question needs."""
+
+    evidence: Evidence
+    experiment: Experiment
+    turns: list[Turn]
+    prediction: str
+    record: str
+
+    @cached_property
+    def before(self) -> Scenario:
+        original = self.evidence.original_knobs
+        pins = [t.pin(t.old) for t in self.turns if t.old is not original[t.knob.probe]]
+        return self.evidence.public_data.pinning(*pins)
+
+    @cached_property
+    def after(self) -> Scenario:
+        turns = sorted(self.turns, key=lambda turn: turn.knob.probe)
+        return self.evidence.public_data.pinning(*(turn.pin(turn.new) for turn in turns))
+
+    @cached_property
+    def probes(self) -> tuple[Probe, ...]:
+        return tuple(Probe(quantity.probe) for quantity in self.experiment.results)
+
+    @cached_property
+    def own(self) -> list[Outcome]:
+        """The student's, from runs with the knob pinned to each of its values."""
+        evidence = self.evidence
+        old = evidence.public_data.pinning(*(turn.pin(turn.old) for turn in self.turns))
+        in_place = all(
+            {seen.wire for seen in evidence.public.values(Probe(turn.knob.probe))}
+            == {turn.new.wire}
+            for turn in self.turns
+        )
+        new = evidence.public if in_place else evidence.run(self.after)
+        return self._paired(evidence.run(old), new)
+
+    @cached_property
+    def expected(self) -> list[Outcome]:
+        """The solution's, or those of the accepted alternative that comes closest to the student's.
+
+        Empty where the key cannot tell, and for a value that the rubric forbids.
+        """
+        best: list[Outcome] = []
+        for version in self.evidence.versions if all(turn.allowed for turn in self.turns) else ():
+            before = self.evidence.solution_run(self.before, version)
+            after = self.evidence.solution_run(self.after, version)
+            outcomes = self._paired(before, after) if before and after else []
+            best = outcomes if not best or self._shared(outcomes) > self._shared(best) else best
+            if self._shared(best) == len(self.own):
+                break
+        return best
+
+    def _shared(self, outcomes: list[Outcome]) -> int:
+        return sum(
+            any(o.quantity is own.quantity and agree(own.new, o.new, AGREES) for o in outcomes)
+            for own in self.own
+        )
+
+    def _paired(self, before: RunResult, after: RunResult) -> list[Outcome]:
+        outcomes = []
+        for quantity in self.experiment.results:
+            old, new = _seen(before, quantity), _seen(after, quantity)
+            if old and new:
+                # A name may be reused, so each of its values is paired with its counterpart.
+                pairs = zip(old, new, strict=True) if len(old) == len(new) else [(old[-1], new[-1])]
+                outcomes += [Outcome(quantity, *pair) for pair in pairs]
+        return outcomes
+
+    def tally(self, outcomes: list[Outcome]) -> Tally:
+        knobs = [number for turn in self.turns for number in turn.numbers]
+        guessed = [numeral.value for numeral in numerals_in(self.prediction)]
+        constants = [*_numbers_of(self.evidence.lesson.starter), *guessed]
+        return tally(self.record, Facts(outcomes, knobs, constants, lambda: self._printed))
+
+    @cached_property
+    def _printed(self) -> list[float]:
+        """Other numbers of the notebook's: values, sizes, and what it printed."""
+        evidence = self.evidence
+        numbers: list[float] = []
+        for run in filter(None, (evidence.public, evidence.solution_run(self.before))):
+            for probe in (probe for probe in evidence.lesson.probes if not probe.setup):
+                if (seen := run.last(probe)) and (array := as_array(seen.value)) is not None:
+                    numbers += [*array.shape, *numbers_in(seen.value)]
+        outputs = (output for cell in evidence.public.cells for output in cell.outputs)
+        text = " ".join(o.data[:2000] for o in outputs if o.kind in ("stdout", "text"))
+        printed = dict.fromkeys(_NUMBER.findall(text[-50_000:]))
+        # Whole numbers are left out: a printed table holds most of the small ones.
+        return numbers + [float(n) for n in printed if not n.isdigit()][-_MAX_PRINTED:]
+
+    def judge(self) -> Finding:
+        told = self.tally(self.own)
+        inert = not any(outcome.changed for outcome in self.own)
+        broken = self.evidence.failed_before(self.probes)
+        if not self.own or (inert and broken):
+            return self._without_results(broken)
+        if told.finding is not Quotes.REAL:
+            return self._objection(told)
+        if inert and any(outcome.changed for outcome in self.expected):
+            return found(Cause.NO_EFFECT, Message("experiment-results-inert"))
+        if not told.quoted and not (told.has_real or describes_outcome(self.record)):
+            return found(Cause.UNCLEAR, Message("experiment-results-no-outcome"))
+        if not self.expected:
+            return self._on_its_own(told, inert or broken)
+        return self._against_solution(told)
+
+    def _without_results(self, broken: bool) -> Finding:
+        """Code that broke only here may have run for the student; code never written did not."""
+        absent = Message("experiment-results-absent")
+        if not broken or (self.expected and self.tally(self.expected).finding is Quotes.INVENTED):
+            return found(Cause.WRONG, absent)
+        return found(Cause.UNKNOWN, absent, Message("experiment-teacher-decides"))
+
+    def _objection(self, told: Tally) -> Finding:
+        numerals = list(told.unmatched[:8])
+        reason = Message(f"experiment-results-{told.finding.name.lower()}", numerals=numerals)
+        # The student's code may have been right when the record was written.
+        if told.finding is Quotes.INVENTED and not self.tally(self.expected).quoted:
+            return found(Cause.WRONG, reason)
+        return found(Cause.UNCLEAR, reason, Message("experiment-teacher-decides"))
+
+    def _on_its_own(self, told: Tally, doubtful: bool) -> Finding:
+        """With nothing to compare with, a result has to be the only one of its name."""
+        recomputed = any(
+            other.quantity is quoted.quantity and not agree(other.new, quoted.new, AGREES)
+            for quoted in told.quoted
+            for other in self.own
+        )
+        return found(Cause.UNKNOWN) if doubtful or recomputed else _agrees(told)
+
+    def _against_solution(self, told: Tally) -> Finding:
+        if not told.quoted and any(outcome.moves for outcome in self.expected):
+            return found(Cause.NO_EFFECT, Message("experiment-results-inert"))
+        wrong = [o for o in told.quoted if self._differs(o.quantity, [o.new], after=True)]
+        right = {o.quantity for o in told.quoted if o not in wrong}
+        for outcome in (outcome for outcome in wrong if outcome.quantity not in right):
+            # A model of the student's own design never matched the solution, and need not now.
+            olds = [own.old for own in self.own if own.quantity is outcome.quantity]
+            if not self._differs(outcome.quantity, olds, after=False):
+                reason = Message("experiment-results-differ", what=title_of(outcome.quantity))
+                return found(Cause.OWN_RESULT, reason, Message("experiment-teacher-decides"))
+        return _agrees(told)
+
+    def _differs(self, quantity: Quantity, values: list[Observation], *, after: bool) -> bool:
+        right = [o.new if after else o.old for o in self.expected if o.quantity is quantity]
+        return bool(right) and not any(agree(v, r, AGREES) for v in values for r in right)
+
+
+def _agrees(told: Tally) -> Finding:
+    """Words alone are not held against the run, and the message must not say that they were."""
+    key = "experiment-results-real" if told.has_real or told.quoted else "experiment-results-told"
+    return found(Cause.RIGHT, Message(key))
+
+
+def _seen(run: RunResult, quantity: Quantity) -> list[Observation]:
+    return real_values(run, Probe(quantity.probe))[-_MAX_VALUES:]
+
+
+@lru_cache(maxsize=8)
+def _numbers_of(starter: Notebook) -> tuple[float, ...]:
+    code = {float(n) for cell in starter.code for n in _NUMBER.findall(cell.source)}
+    return tuple(code | {f.value for cell in starter.prose for f in numerals_in(cell.source)})

@@ -1,0 +1,97 @@
+"""A verdict as a status and in words. Nothing here changes who earns what."""
+
+from autograder.checks.base import Check
+from autograder.checks.finding import Cause
+from autograder.grading.credit import Ruling, Verdict
+from autograder.grading.observed import Observed
+from autograder.messages import Language, Message, Translatable
+from autograder.results import CheckResult, Status
+from autograder.tables import Text
+
+_STATUS = {
+    Cause.RIGHT: Status.PASSED,
+    Cause.WRONG: Status.FAILED,
+    Cause.PASTED: Status.FAILED,
+    Cause.MISSING: Status.MISSING,
+    Cause.UNWRITTEN: Status.MISSING,
+    Cause.RAISED: Status.ERROR,
+    Cause.LIMIT: Status.ERROR,
+    Cause.OUR_MACHINE: Status.REVIEW,
+    Cause.UNCLEAR: Status.REVIEW,
+    Cause.OWN_RESULT: Status.REVIEW,
+    Cause.NO_EFFECT: Status.REVIEW,
+}
+"""For any other cause it depends on who is asking: grading, or self-check."""
+
+
+def explain(check: Check, verdict: Verdict, observed: Observed, language: Language) -> CheckResult:
+    """The result, out of one point."""
+    finding, provisional = verdict.finding, observed.trial.key.solution is None
+    status = _status(verdict, Status.DEFERRED if provisional else Status.REVIEW)
+    reasons = _reasons(check, verdict, observed, provisional)
+    return CheckResult(
+        id=check.id,
+        title=check.title.text(language) or check.id,
+        status=status,
+        manual=check.manual,
+        points={Status.PASSED: 1.0, Status.PARTIAL: finding.share}.get(status, 0.0),
+        max_points=1,
+        message=("" if language == "zh" else " ").join(r.text(language) for r in reasons),
+        cell=finding.cell,
+        line=finding.line,
+        cause=finding.cause,
+        mistake=verdict.mistake,
+        follows=verdict.follows,
+        answer=finding.answer,
+    )
+
+
+def _status(verdict: Verdict, undecided: Status) -> Status:
+    if verdict.ruling is Ruling.FOLLOWS:
+        return Status.PASSED
+    if verdict.ruling in (Ruling.MAY_FOLLOW, Ruling.RESTS_ON_PASTED):
+        return undecided
+    status = _STATUS.get(verdict.finding.cause, undecided)
+    return Status.PARTIAL if status.is_failure and verdict.finding.share else status
+
+
+def _reasons(
+    check: Check, verdict: Verdict, observed: Observed, provisional: bool
+) -> tuple[Translatable, ...]:
+    finding, root = verdict.finding, _title_of(verdict.follows, observed)
+    reasons = finding.reasons
+    if provisional and finding.practice_reasons:
+        reasons = (Message("value-on-practice"), *finding.practice_reasons)
+    if finding.cause is Cause.UNKNOWN and not reasons:
+        reasons = (Message("value-deferred" if provisional else "value-no-answer"),)
+    match verdict.ruling:
+        case Ruling.FOLLOWS if check.on_code:
+            return (Message("value-follows", root=root),)
+        case Ruling.FOLLOWS:
+            return (Message("experiment-results-follow"),)
+        case Ruling.MAY_FOLLOW if provisional:
+            return (*reasons, Message("value-deferred-upstream", root=root))
+        case Ruling.MAY_FOLLOW:
+            return (*reasons, Message("value-may-follow", root=root))
+        case Ruling.RESTS_ON_PASTED:
+            return (Message("value-rests-on-fixed", root=root),)
+        case Ruling.STILL_WRONG:
+            return (
+                *(reasons if finding.cause is Cause.WRONG else ()),
+                Message("value-still-wrong"),
+            )
+    if verdict.follows and not check.can_follow:
+        return (*(finding.lead or reasons), Message("check-score-after-slip", root=root))
+    declared = {mistake.id: mistake.message for mistake in observed.trial.key.mistakes}
+    if verdict.mistake in declared:
+        return (*finding.lead, declared[verdict.mistake])
+    if verdict.mistake and verdict.mistake != finding.slip:
+        knobs = [f"`{pin.target}`" for pin in observed.original_pins]
+        lead = finding.lead if finding.cause is Cause.WRONG else reasons
+        return (*lead, Message(f"slip-{verdict.mistake}", knobs=knobs))
+    return reasons
+
+
+def _title_of(check_id: str | None, observed: Observed) -> Text | str:
+    check = next((check for check in observed.lesson.checks if check.id == check_id), None)
+    return check.title if check and check.title.text("en") else check_id or ""

@@ -1,0 +1,105 @@
+"""A check's finding, with the reason behind a value that is missing or only half made."""
+
+import difflib
+import re
+from dataclasses import replace
+
+from autograder.checks.base import Check
+from autograder.checks.differences import files_in, name_of
+from autograder.checks.finding import Cause, Finding, found
+from autograder.flow import Step, flow_of
+from autograder.grading.failures import Failure
+from autograder.grading.observed import Observed
+from autograder.grading.running import names_in
+from autograder.messages import Message
+from autograder.runs import Probe
+from autograder.source import notebook_names
+
+
+def judge(check: Check, observed: Observed) -> Finding:
+    finding = check.judge(observed)
+    if not check.on_code or finding.cause not in (Cause.WRONG, Cause.MISSING):
+        return finding
+    steps = observed.feeders(check, finding)
+    if failure := observed.failures.behind(steps, gaps=finding.cause is Cause.MISSING):
+        return _failed(finding, failure)
+    if finding.cause is Cause.WRONG or not finding.rests_on:
+        return finding
+    return replace(_why_missing(check, finding, observed, steps), rests_on=finding.rests_on)
+
+
+def _failed(finding: Finding, failure: Failure) -> Finding:
+    """The exception comes first. What a half-made value looks like matters only if it earns."""
+    reasons = (failure.message, *(finding.reasons if finding.share else ()))
+    return replace(
+        finding,
+        cause=failure.cause,
+        reasons=reasons,
+        cell=failure.cell,
+        line=failure.line,
+        slip=failure.slip,
+        lead=(),
+        practice_reasons=(),
+    )
+
+
+def _why_missing(
+    check: Check, finding: Finding, observed: Observed, steps: tuple[Step, ...]
+) -> Finding:
+    probe, section = finding.rests_on[0], observed.section(check)
+    names, shown = notebook_names(probe.expression, probe.setup), name_of(*probe[:2])
+    everywhere = observed.public.observations.get(probe.key, ())
+    seen = [each for each in everywhere if not section or each.cell in section]
+    makers = [step for step in steps if step.makes & names]
+    written = [step for step in makers[-1:] if observed.is_own(step)]
+    fault = seen[-1].fault if seen else None
+    if fault and ((written and fault.frames) or not _fails_as_starter(probe, fault.text, observed)):
+        if makers and (failure := observed.failures.of_probe(fault, makers[-1])):
+            return _failed(finding, failure)
+        reason = Message(
+            "value-probe-raised", probe=shown, error=f"{fault.name}: {fault.text[:300]}"
+        )
+        no_such_key = fault.name == "KeyError" and "(" not in probe.expression
+        return found(Cause.MISSING if no_such_key else Cause.RAISED, reason, cell=seen[-1].cell)
+    if seen and written:
+        silent = written[0].is_definition and not re.search(r"\b(return|yield) ", written[0].text)
+        reason = Message("value-no-return" if silent else "value-no-result", probe=shown)
+        return found(Cause.WRONG, reason, cell=written[0].cell)
+    undefined = sorted(names - set(observed.public.names))
+    for name in undefined or sorted(names):
+        if hint := _misplaced(name, observed):
+            return hint
+    if seen:
+        return found(Cause.UNWRITTEN, Message("value-blank", probe=shown), cell=seen[-1].cell)
+    if undefined:
+        return found(Cause.MISSING, Message("value-undefined", name=undefined[0]))
+    if section:
+        return found(Cause.MISSING, Message("value-not-in-section", probe=shown), cell=min(section))
+    if not names and (files := files_in(probe.expression)):
+        return found(Cause.MISSING, Message("value-no-file", file=files[0]))
+    return found(Cause.MISSING, Message("value-absent", probe=shown))
+
+
+def _fails_as_starter(probe: Probe, error: str, observed: Observed) -> bool:
+    given = observed.starter_run.observations.get(probe.key, ())
+    return any(seen.fault and seen.fault.text == error for seen in given)
+
+
+def _misplaced(name: str, observed: Observed) -> Finding | None:
+    """The answer under a nearly right name, or in a cell that does not run."""
+    starter, given = observed.lesson.starter, flow_of(observed.lesson.starter).steps
+    taken = names_in(observed.lesson.probes).union(*(step.reads | step.makes for step in given))
+    spelled = {n.casefold().replace("_", ""): n for n in observed.public.names if n not in taken}
+    close = difflib.get_close_matches(name.casefold().replace("_", ""), spelled, n=2, cutoff=0.8)
+    if len(close) == 1:
+        other = spelled[close[0]]
+        cell = next((step.cell for step in observed.flow.steps if other in step.makes), None)
+        reason = Message("slip-near-name", name=name, found=other)
+        return Finding(Cause.MISSING, (reason,), cell, slip="near-name")
+    definition = re.compile(rf"^[ \t]*(?:def +{name} *\(|{name} *=(?!=)).*", re.MULTILINE)
+    prompts = "\n".join(cell.source for cell in starter.prose)
+    for text in observed.notebook.prose:
+        if any(line not in prompts for line in definition.findall(text.source)):
+            reason = Message("slip-in-markdown", name=name, cell=text.number)
+            return Finding(Cause.MISSING, (reason,), text.number, slip="in-markdown")
+    return None

@@ -1,0 +1,64 @@
+"""Puts a name to the mistake behind a failed check."""
+
+from dataclasses import replace
+
+from autograder.checks.agreement import agree
+from autograder.checks.base import Check
+from autograder.checks.finding import Cause
+from autograder.checks.movement import unless_it_moves
+from autograder.grading.judge import judge
+from autograder.grading.observed import Observed
+from autograder.grading.repair import Repairs
+
+OLD_KNOB = "old-knob"
+HABITS = ("percent", "rounded", OLD_KNOB)
+"""Ways of working, each of which is one slip however often it shows."""
+
+
+def known_mistake(check: Check, repairs: Repairs) -> str | None:
+    found = _best_fit(check, repairs.repaired if check.can_follow else repairs.unrepaired)
+    if not found and _has_knob_typed_in(check, repairs):
+        return _best_fit(check, repairs.submitted)
+    return found
+
+
+def _has_knob_typed_in(check: Check, repairs: Repairs) -> bool:
+    """Whether turning the knobs back changes the right answer, but not the student's."""
+    submitted, turned_back = repairs.submitted, repairs.unrepaired
+    seen = submitted.values(check, submitted.public)
+    if not turned_back.pins or not seen or seen != turned_back.values(check, turned_back.public):
+        return False
+    data, knobs = submitted.public_data, submitted.knob_settings(submitted.public, seen[-1].cell)
+    return submitted.answers(check, data) != submitted.answers(check, data.pinning(*knobs[0]))
+
+
+def _best_fit(check: Check, observed: Observed) -> str | None:
+    """The one that explains the check; of several, the one that explains most of the others too."""
+    shown = [mistake for mistake in observed.mistakes if check.shows(mistake, observed)]
+    if len(shown) < 2:
+        return shown[0] if shown else None
+    others = [other for other in observed.lesson.checks if other.proves_values]
+    fits = [sum(other.shows(mistake, observed) for other in others) for mistake in shown]
+    return shown[fits.index(max(fits))] if fits.count(max(fits)) == 1 else None
+
+
+def habit(check: Check, repairs: Repairs) -> str | None:
+    if repairs.unrepaired.pins and judge(check, repairs.unrepaired).cause is Cause.RIGHT:
+        return OLD_KNOB
+    observed = repairs.repaired
+    if (slip := judge(check, observed).slip) not in HABITS:
+        return None
+    seen = observed.values(check, observed.public)
+    return None if unless_it_moves(check, observed, seen[-1]) else slip
+
+
+def is_unstable(check: Check, repairs: Repairs) -> bool:
+    """Whether the value changes when only what the notebook leaves unseeded does."""
+    observed, probe = repairs.unrepaired, check.subject
+    if not probe or probe.setup or not any(step.is_random for step in repairs.feeders[check.id]):
+        return False
+    again = observed.run(replace(observed.public_data, seed=1))
+    first, second = observed.public.last(probe), again.last(probe)
+    return bool(
+        first and second and first.wire != second.wire and not agree(second, first, check.rule)
+    )

@@ -1,0 +1,194 @@
+"""Finds the statement at fault, by putting the solution's work in its place and running again.
+
+Repairs are made under the original knobs, and each is kept while the next check is looked at.
+Nothing that a repaired run printed, raised or computed may be shown to anyone.
+"""
+
+import ast
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+from autograder.checks.agreement import agree
+from autograder.checks.base import DEFAULT_RULE, Check
+from autograder.checks.finding import Cause, Finding
+from autograder.flow import Step, flow_of
+from autograder.grading.fixes import Fix, Source
+from autograder.grading.judge import judge
+from autograder.grading.observed import Observed
+from autograder.grading.twins import fix_for, is_small_slip
+from autograder.runs import Probe
+
+_MAX_TRIES = 40
+"""For one notebook. After that, only a check's own statement is put right, and that untried."""
+
+
+class Repairs:
+    def __init__(self, observed: Observed, findings: dict[str, Finding]) -> None:
+        self._findings = findings
+        self._solution = observed.trial.key.solution
+        checks = [check for check in observed.lesson.checks if check.on_code]
+        right = [check for check in checks if findings[check.id].cause is Cause.RIGHT]
+        followed = Counter(version for c in right if (version := findings[c.id].version))
+        self._version = max(followed, key=followed.__getitem__, default=())
+        self.feeders = {c.id: observed.feeders(c, findings[c.id]) for c in observed.lesson.checks}
+        proving = [check for check in right if check.proves_values]
+        self.cleared = frozenset(step for check in proving for step in self.feeders[check.id])
+        """The statements behind a value that is right."""
+        self._tested = frozenset().union(*map(observed.names, proving))
+        self.submitted = observed
+        self.unrepaired = replace(
+            observed,
+            pins=observed.original_pins,
+            needs_outputs=any(c.reads_outputs and c not in right for c in checks),
+        )
+        self._move_to(self.unrepaired)
+        self.made: dict[str, tuple[Fix, ...]] = {}
+        """The repairs that made each charged check pass."""
+        self._tries = 0
+
+    def _move_to(self, repaired: Observed) -> None:
+        self.repaired = repaired
+        self.on_public_data = replace(repaired, with_hidden=False)
+
+    def find(self, check: Check) -> tuple[Fix, ...]:
+        """Keeps, and gives, the first repair that makes the check pass."""
+        steps = self.feeders[check.id]
+        stopped = self.on_public_data.failures.stopped
+        cells = {step.cell for step in steps if step in stopped}
+        passes = tuple(Fix(step) for step in stopped if step.cell in cells)
+        for fixes in self._candidates(check):
+            self._tries += 1
+            tried = replace(self.repaired, fixes=(*passes, *self.repaired.fixes, *fixes))
+            untried = self._tries > _MAX_TRIES
+            if untried or judge(check, replace(tried, with_hidden=False)).cause is Cause.RIGHT:
+                self._move_to(tried)
+                self.made[check.id] = (*fixes, *passes)
+                return fixes
+        return ()
+
+    def _candidates(self, check: Check) -> Iterator[tuple[Fix, ...]]:
+        if not self._solution:
+            return
+        observed, steps = self.on_public_data, self.feeders[check.id]
+        solution, names = self._solution.flow(self._version), observed.names(check)
+        done = {fix.step for fix in observed.fixes if fix.replaced}
+        fixes = [fix for fix in self._fixes(check) if fix.step not in done]
+        last = {name: step for step in steps for name in step.makes & names}
+        own = [fix for fix in fixes if fix.step in last.values()]
+        if self._tries >= _MAX_TRIES:
+            yield from [tuple(own)] if own else []
+            return
+        failure = observed.failures.behind(steps, gaps=False)
+        if failure and failure.step not in (fix.step for fix in fixes):
+            yield (Fix(failure.step),)
+        changed = [
+            fix
+            for fix in fixes
+            if fix.step.text not in solution.texts
+            and (fix in own or not (fix.step.is_definition and fix.step.makes & self._tested))
+        ]
+        suspects = self._differing(changed) if len(changed) > 1 else changed
+        tried = list(dict.fromkeys([*suspects, *own]))
+        yield from ((fix,) for fix in tried)
+        if len(tried) > 1:
+            yield tuple(tried)
+
+    def _fixes(self, check: Check) -> Iterator[Fix]:
+        """For each of the student's own statements behind a check that the solution also has."""
+        assert self._solution
+        observed, steps = self.unrepaired, self.feeders[check.id]
+        solution = self._solution.flow(self._version)
+        theirs = self._solution.feeders(check, self._version)
+        last = {name: step for step in steps for name in step.makes}
+        for step in filter(observed.is_own, steps):
+            final = frozenset(name for name in step.makes if last[name] == step)
+            if fix := fix_for(step, final, observed.flow, solution, theirs, self._version):
+                yield fix
+
+    def _differing(self, fixes: list[Fix]) -> list[Fix]:
+        """Those whose statement gives other values than its twin, or whose values do not tell."""
+        assert self._solution
+        observed = self.on_public_data
+        mine = {
+            (fix, source): Probe(source.student_name, after=(fix.step.cell, fix.step.line))
+            for fix in fixes
+            for source in fix.sources
+            if not fix.code
+        }
+        if not mine:
+            return fixes
+        steps = (s for s in self._solution.flow(self._version).steps if not s.is_import)
+        every = (
+            Source(n, n, s).probe() for s in steps for n in sorted(s.makes) if n.isidentifier()
+        )
+        right = observed.solution_run(observed.public_data, self._version, tuple(every))
+        run = observed.run(observed.public_data, tuple(dict.fromkeys(mine.values())))
+
+        def is_right(fix: Fix, source: Source) -> bool:
+            got, want = run.last(mine[fix, source]), right and right.last(source.probe())
+            return bool(got and want and agree(got, want, DEFAULT_RULE))
+
+        return [fix for fix in fixes if fix.code or not all(is_right(fix, s) for s in fix.sources)]
+
+    def behind(self, check: Check) -> list[str]:
+        """The charged checks whose repair bears on this one, the latest first."""
+        steps = set(self.feeders[check.id])
+        return [
+            n for n, fixes in reversed(self.made.items()) if any(f.step in steps for f in fixes)
+        ]
+
+    def shows_own_work(self, check: Check) -> bool:
+        """Whether passing after the repairs says anything about the student's work on this check.
+
+        It does not if the repair put in the answer itself, or all that comes after it is the
+        starter's. The statement that was replaced then has to be a near miss, and no mere filler.
+        """
+        assert self._solution
+        theirs = self._solution.feeders(check, self._version)
+        fixes = [fix for fix in self.repaired.fixes if set(fix.replaced) & set(theirs)]
+        replaced = {step for fix in fixes for step in fix.replaced}
+        given = flow_of(self.unrepaired.lesson.starter).texts
+        later = set(self._solution.flow(self._version).after(replaced)) & set(theirs) - replaced
+        return any(step.text not in given for step in later) or all(map(is_small_slip, fixes))
+
+    def is_filler(self, check: Check) -> bool:
+        """Whether the student's statement for the check's own answer computes nothing."""
+        names = self.unrepaired.names(check)
+        makers = [step for step in self.feeders[check.id] if step.makes & names]
+        return bool(makers) and self.unrepaired.is_own(makers[-1]) and _computes_nothing(makers[-1])
+
+    def may_have_misled(self, check: Check) -> str | None:
+        """A charged check that may be why this one fails, although its repair did not help.
+
+        The two may share a statement that has no twin to compare with. Or the repair may not suit
+        the student's later code, as a function with other parameters would not.
+        """
+        steps, finding = set(self.feeders[check.id]), self._findings[check.id]
+        now = judge(check, self.on_public_data)
+        newly_fails = now.cause is not Cause.WRONG and now.cause is not finding.cause
+        for name in self.behind(check):
+            if newly_fails or any(f.step in steps and _has_other_form(f) for f in self.made[name]):
+                return name
+        twinned = {fix.step for fix in self._fixes(check)}
+        unchecked = {s for s in steps - twinned - self.cleared if self.unrepaired.is_own(s)}
+        for name, fixes in self.made.items():
+            if any(unchecked.intersection(self.unrepaired.flow.before(f.step)) for f in fixes):
+                return name
+        return None
+
+
+def _computes_nothing(step: Step) -> bool:
+    parameters = {node.arg for node in step.walk() if isinstance(node, ast.arg)}
+    used = {node.id for node in step.walk() if isinstance(node, ast.Name)}
+    return step.is_typed_in or (step.is_definition and bool(parameters) and not parameters & used)
+
+
+def _has_other_form(fix: Fix) -> bool:
+    return any(
+        ast.unparse(own.args) != ast.unparse(twin.args)
+        for own in fix.step.nodes
+        for step in fix.replaced
+        for twin in step.nodes
+        if isinstance(own, ast.FunctionDef) and isinstance(twin, ast.FunctionDef)
+    )

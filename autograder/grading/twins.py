@@ -1,0 +1,80 @@
+"""Pairs a student's statement with those of the solution that make the same names."""
+
+import ast
+import re
+from difflib import SequenceMatcher
+from functools import lru_cache
+
+from autograder.checks.finding import Variant
+from autograder.flow import Flow, Step
+from autograder.grading.fixes import Fix, Source
+
+_ALIKE = 0.6
+_NEARLY_THE_SAME = 0.75
+_MAX_TOKENS = 2000
+
+
+def fix_for(
+    step: Step,
+    last_to_make: frozenset[str],
+    student: Flow,
+    solution: Flow,
+    feeders: tuple[Step, ...],
+    version: Variant,
+) -> Fix | None:
+    """What the solution has in a step's place. `feeders` are the solution's, of the same check.
+
+    The student's last statement to make a name stands for the solution's last. An earlier one may
+    be at any stage of the work, so it needs a twin that looks like it.
+    """
+    twins: dict[str, Step] = {}
+    for name in sorted(step.makes & solution.names):
+        makers = [s for s in feeders if name in s.makes] or [
+            s for s in solution.steps if name in s.makes
+        ]
+        closest = max(reversed(makers), key=lambda twin: likeness(step, twin))
+        if name in last_to_make or likeness(step, closest) >= _ALIKE:
+            twins[name] = makers[-1] if name in last_to_make else closest
+    twins = {name: twin for name, twin in twins.items() if name.isidentifier()}
+    if not twins:
+        return None
+    needed = _with_what_they_need(twins, student, solution)
+    code = dict.fromkeys(s.text for s in solution.steps if s in needed.values() and _is_code(s))
+    sources = (Source(name, name, s) for name, s in needed.items() if not _is_code(s))
+    return Fix(step, tuple(dict.fromkeys(twins.values())), "\n".join(code), tuple(sources), version)
+
+
+def _is_code(step: Step) -> bool:
+    return step.is_definition or step.is_import
+
+
+def _with_what_they_need(twins: dict[str, Step], student: Flow, solution: Flow) -> dict[str, Step]:
+    """Adds the imports, helpers and variables that a function uses, and the student lacks."""
+    needed, pending = dict(twins), [step for step in twins.values() if _is_code(step)]
+    while pending:
+        for name in sorted(pending.pop().reads & solution.names - student.names - needed.keys()):
+            needed[name] = maker = [step for step in solution.steps if name in step.makes][-1]
+            pending += [maker] if _is_code(maker) else []
+    return {name: step for name, step in needed.items() if name.isidentifier()}
+
+
+def is_small_slip(fix: Fix) -> bool:
+    """Whether the student's statement is the solution's but for a few words."""
+    return all(likeness(fix.step, twin) >= _NEARLY_THE_SAME for twin in fix.replaced)
+
+
+@lru_cache(maxsize=4096)
+def likeness(first: Step, second: Step) -> float:
+    """Of what they compute, from 0 to 1. The names that they assign do not count."""
+    return SequenceMatcher(None, _words(first), _words(second), autojunk=False).ratio()
+
+
+def _words(step: Step) -> list[str]:
+    parts: list[ast.AST] = []
+    for node in step.nodes:
+        if isinstance(node, ast.FunctionDef):
+            parts += node.body[bool(ast.get_docstring(node)) :]
+        else:
+            parts.append(node.value if isinstance(node, ast.Assign) else node)
+    text = "\n".join(map(ast.unparse, parts)) or step.text
+    return re.findall(r"\w+|[^\w\s]", text)[:_MAX_TOKENS]
