@@ -16,7 +16,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any, NoReturn
 from urllib.parse import unquote, urlsplit
 
-from autograder.kernel.inside import paths
+from autograder.kernel.inside import paths, places
 from autograder.kernel.inside.journal import journal
 from autograder.kernel.inside.patching import nothing, replace, when_imported, wrap
 from autograder.runs import Event
@@ -35,6 +35,7 @@ _WORKER_OPTIONS = (
     "multiprocessing_context",
     "timeout",
 )
+_HOSTED = re.compile(rf"""(?<![^\s"'=>])({"|".join(places.HOSTED_FOLDERS)})(?![^\s"'/;])""")
 _DOWNLOADER = re.compile(r"\s*(wget|curl)\s")
 
 
@@ -109,12 +110,19 @@ def _command(
     **options: Any,
 ) -> Any:
     if expand is None:
-        return when_skipped if _handled(os.fsdecode(command)) else original(command)
+        command = os.fsdecode(command)
+        return when_skipped if _handled(command) else original(_here(command))
     # `{name}` is looked up in the caller's frame, which the original would now miss.
     command = expand(command, depth=2 + options.pop("depth", 0))
     if _handled(command):
         return when_skipped
+    command = _here(command)
     return original(command.replace("{", "{{").replace("}", "}}").replace("$", "$$"), **options)
+
+
+def _here(command: str) -> str:
+    """The command with the run's working folder for Colab's or Kaggle's."""
+    return _HOSTED.sub(lambda _: places.working_folder(), command) if journal.folder else command
 
 
 def _spawn(
@@ -175,15 +183,24 @@ class _Colab:
         replace(module, **_COLAB.get(module.__name__, {}))
 
 
+class _Uploads(dict[str, bytes]):
+    def __missing__(self, name: str) -> bytes:
+        """Colab calls the second upload of a file `d (1).csv`."""
+        if (file := places.data_file(name)) is None:
+            raise KeyError(name)
+        return Path(file).read_bytes()
+
+
 def _upload(*args: object, **kwargs: object) -> dict[str, bytes]:
     assert journal.folder is not None
     files = [journal.folder / file.name for file in journal.request.files if file.is_data]
-    return {file.name: file.read_bytes() for file in files}
+    return _Uploads({file.name: file.read_bytes() for file in files})
 
 
 _COLAB: dict[str, dict[str, object]] = {
     "google.colab": {},
     "google.colab.drive": {"mount": nothing, "flush_and_unmount": nothing},
     "google.colab.files": {"upload": _upload, "download": nothing, "view": nothing},
+    "google.colab.data_table": {"enable_dataframe_formatter": nothing},
     "google.colab.output": {"clear": nothing, "enable_custom_widget_manager": nothing},
 }
