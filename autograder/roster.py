@@ -112,6 +112,9 @@ def read_people(sheet: Sheet) -> Iterator[Person]:
     ]
     if platform == "Moodle":
         id_columns, name_columns = _moodle_columns(sheet, id_columns, name_columns)
+    # Moodle's own column of due dates is in the teacher's language, which may be any.
+    due_dates = () if platform == "Moodle" else sheets.DUE_DATE_HEADERS
+    deadline_columns = sheet.columns(sheets.DEADLINE_HEADERS + due_dates)
     # Beside a real student number, a bare "ID" column only counts the rows.
     counters = set(sheet.columns(("id", "编号"))) - {*id_columns[:1]} - {platform_column}
     for row in sheet.body():
@@ -128,7 +131,7 @@ def read_people(sheet: Sheet) -> Iterator[Person]:
         platform_id = re.sub(r"\D", "", ids.pop(platform_column, ""))
         aliases = {alias for text in ids.values() for alias in (text, text.partition("@")[0])}
         student = next(filter(None, ids.values()), platform_id or name)
-        deadlines = (sheet.cell(row, column) for column in sheet.columns(sheets.DEADLINE_HEADERS))
+        deadlines = (sheet.cell(row, column) for column in deadline_columns)
         deadline = next((text for text in deadlines if text not in _NO_DEADLINE), "")
         known_as = tuple(sorted(aliases - {""}))
         yield Person(student, name, row, known_as, platform, platform_id, deadline)
@@ -150,8 +153,9 @@ def platform_of(sheet: Sheet) -> tuple[str, int]:
         if first in ("student", "lastname") or sheet.columns(("sisuserid", "sisloginid")):
             return "Canvas", sheet.columns(("id",))[0]
     # The header is in the teacher's language, but each row starts with "Participant 123".
-    starts = [sheet.cell(row, 0) for row in sheet.body()]
-    if starts and all(sheets.is_participant(start) for start in starts):
+    rows = [sheet.rows[row] for row in sheet.body()]
+    has_own_ids = 0 in sheet.columns(("学号", "studentid", "studentnumber", "username", "login"))
+    if rows and not has_own_ids and all(map(sheets.is_participant, rows)):
         return "Moodle", 0
     return "", -1
 

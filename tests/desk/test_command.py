@@ -72,7 +72,7 @@ def test_marks_last_through_reloads_regrades_and_export(tab, tmp_path):  # noqa:
     def open_check(student, title):
         page.goto(address)
         page.click(f"#students a:has-text('{student}')")
-        page.click(f".row:has-text('{title}')")
+        page.click(f"[href*=alone]:has-text('{title}')")
         page.wait_for_selector("#marking")
 
     reason = "The three numbers are added one after another."

@@ -173,10 +173,13 @@ def test_words_that_the_whole_class_uses_do_not_hide_a_name(sort_out):
     [
         ("ID,Vollständiger Name,Status", "Teilnehmer/in", "Wei Wang"),
         ("Identificador,Nombre completo,Estado", "Participante ", "Participante"),
+        ("Identifikatzailea,Izena,Egoera,Kalifikazioa,Gehienez,Aldatua", "Partaidea", "Wei Wang"),
         ("Идентификатор,Полное имя,Статус", "Участник", "Участник"),
     ],
 )
 def test_a_moodle_worksheet_in_another_language(sort_out, header, word, folder):
-    roster = f"{header}\n{word}7,Wei Wang,-\n{word}8,Wei Wang,-\n{word}9,Jo Roe,-\n{word}10,Al,-"
+    rest = ",-,,100.00,-" if header.count(",") > 2 else ",-"
+    people = enumerate(("Wei Wang", "Wei Wang", "Jo Roe", "Al"), 7)
+    roster = "\n".join([header, *(f"{word}{number},{name}{rest}" for number, name in people)])
     handins, unmatched = sort_out({f"{folder}_8_assignsubmission_file/h.ipynb": NB}, roster)
     assert (graded(handins), handins["8"].name, unmatched) == (["8"], "Wei Wang", [])

@@ -9,6 +9,7 @@ const groups = new Map(); // By form: whether "for all" was ticked. This outlast
 const unfolded = new Map();
 const tab = (sessionStorage.tab ??= Math.random().toString(36).slice(2));
 let busy = false;
+let edited = false; // Since the page was shown.
 let ahead = { text: "", entered: false }; // Typed while the next page was on its way.
 let fading, polling;
 
@@ -56,6 +57,7 @@ async function show(address, addToHistory = true) {
 }
 
 function prepare() {
+  edited = false;
   for (const details of document.querySelectorAll("details[id]")) {
     details.open = unfolded.get(details.id) ?? details.open;
   }
@@ -139,6 +141,7 @@ function choose({ points, comment }) {
     values.comment = `${values.comment}\n${comment}`.trim();
   }
   fill($("#marking"), values);
+  edited = true;
   toPoints();
 }
 
@@ -171,6 +174,7 @@ addEventListener("input", ({ target }) => {
     }
   } else if (target.id === "together") tick(target.checked);
   else if (target.form) remember(target.form);
+  edited ||= target.id === "points";
 });
 
 function typeAhead(key) {
@@ -183,6 +187,7 @@ function typeAhead(key) {
 // In the middle of typing points, only the form's own keys work, and after a word none does.
 function isText(field, control) {
   if (field.id !== "points") return field.matches("textarea, input[type=text], #search");
+  if (edited && control?.dataset.post) return true; // A stray word must never reach Undo.
   const isTyping = field.selectionEnd - field.selectionStart < field.value.length;
   return !control || (isTyping && !(NUMBER.test(field.value) && field.form.contains(control)));
 }
@@ -198,8 +203,10 @@ addEventListener("keydown", (event) => {
   } else if (key === "Enter" && !event.shiftKey && target.matches("#marking :is(input, textarea)")) {
     event.preventDefault();
     if (!event.repeat) $("#marking").requestSubmit();
-  } else if (key === "Escape" && $("#marking")) toPoints();
-  else if (isCommand) return;
+  } else if (key === "Escape" && $("#marking")) {
+    edited = false;
+    toPoints();
+  } else if (isCommand) return;
   else if (/^[a-z]$/i.test(key)) {
     const control = $(`[data-key="${key.toLowerCase()}"]`);
     if (isText(target, control)) return;

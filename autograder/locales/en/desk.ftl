@@ -151,6 +151,7 @@ desk-overtaken = No longer applies: the hand-in has changed
 desk-adjust-attempt = Attempt that counts
 desk-adjust-attempt-help = Each was graded by itself. Your choice holds until another arrives.
 desk-attempt-number = Attempt { $number }
+desk-from = From { $source }.
 desk-view = View
 desk-adjust-grade = Grade by hand
 desk-adjust-grade-help = The points for the whole assignment, before any late penalty. They count until a notebook can be graded.

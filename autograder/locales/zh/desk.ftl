@@ -144,6 +144,7 @@ desk-overtaken = 作业已有变化，不再生效
 desk-adjust-attempt = 以哪次提交为准
 desk-adjust-attempt-help = 每次提交都已单独评分。在收到新的提交之前，您的选择一直有效。
 desk-attempt-number = 提交 { $number }
+desk-from = 来自 { $source }。
 desk-view = 查看
 desk-adjust-grade = 人工给分
 desk-adjust-grade-help = 整份作业的得分，不含迟交扣分。收到可以评分的笔记本后不再生效。

@@ -9,7 +9,6 @@ import zipfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, time
-from html.parser import HTMLParser
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,6 +17,7 @@ from propcache import cached_property
 from autograder.errors import UserError
 from autograder.files import decode_text
 from autograder.messages import Message
+from autograder.sheets.markup import tables_in
 
 if TYPE_CHECKING:
     from openpyxl import Workbook
@@ -49,15 +49,13 @@ FAMILY_HEADERS = ("lastname", "surname", "familyname", "姓氏", "姓")
 PERSON_HEADERS = frozenset(
     ID_HEADERS + EMAIL_HEADERS + NAME_HEADERS + GIVEN_HEADERS + FAMILY_HEADERS
 )
-DEADLINE_HEADERS = (
-    *("extension", "extendeddeadline", "延期至", "deadline", "duedate", "due"),
-    *("截止时间", "截止日期", "截止時間"),
-)
+DEADLINE_HEADERS = ("extension", "extendeddeadline", "延期至", "deadline", "截止时间", "截止時間")
+DUE_DATE_HEADERS = ("duedate", "截止日期")
 # How Moodle's word for a participant starts, in its larger languages.
 PARTICIPANT = re.compile(
     r"(parti[ck]ip|partecip|teilnehm|deelnem|delta[gk]|osallistuj|uczestni|účastní|résztvev|katılım"
     r"|peserta|участни|учасни|συμμετ|参与|參與|参加者|참여자|참가자|ผู้เข้าร่วม|مشارك|المشارك|משתת)"
-    r"[^\d\s]*\s?(?P<number>\d*)",
+    r"\S*",
     re.IGNORECASE,
 )
 _DELIMITERS = ",;\t|，"
@@ -99,9 +97,12 @@ class Sheet:
                 yield row
 
 
-def is_participant(text: str) -> bool:
-    found = PARTICIPANT.fullmatch(text.strip())
-    return bool(found and found["number"])
+def is_participant(row: Sequence[str]) -> bool:
+    """Whether this is a row of Moodle's worksheet, which starts like "Participant 123"."""
+    found = re.fullmatch(r"(\D+?)\s?\d+", row[0].strip())
+    # In any language it is wide, and states the maximum with two decimals.
+    has_shape = len(row) > 5 and any(re.fullmatch(r"\d+[.,]00", cell) for cell in row)
+    return bool(found and (PARTICIPANT.fullmatch(found[1]) or (has_shape and len(found[1]) > 4)))
 
 
 def header_key(title: str) -> str:
@@ -135,7 +136,7 @@ def _find_header(rows: Sequence[Sequence[str]]) -> tuple[int, int]:
         len({key for title in row for key in _spellings(title[:100])} & PERSON_HEADERS)
         for row in rows[:HEADER_SEARCH_ROWS]
     ]
-    if len(rows) > 1 and len(rows[0]) > 1 and rows[1] and is_participant(rows[1][0]):
+    if len(rows) > 1 and len(rows[0]) > 1 and rows[1] and is_participant(rows[1]):
         counts[0] += 1  # A Moodle worksheet, whose header may be in any language.
     return (max(counts), counts.index(max(counts))) if counts else (0, 0)
 
@@ -155,7 +156,9 @@ def _read_text(path: Path, data: bytes) -> list[Sheet]:
     if text is None or "\0" in text:
         raise UserError(Message("intake-sheet-format", file=path))
     if text.lstrip().startswith("<"):
-        return _read_markup(path, text)
+        if not any(found := tables_in(text)):
+            raise UserError(Message("intake-sheet-format", file=path))
+        return _read_only(path, found)
     # Moodle's worksheet can hold a whole essay in one cell.
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     tables = {
@@ -179,44 +182,6 @@ def _check_quotes(path: Path, text: str, delimiter: str) -> None:
             if len(lines) > 1 or "end of data" in str(error):
                 raise UserError(Message("intake-sheet-quote", file=path, line=line)) from None
         line += len(lines)
-
-
-class _Tables(HTMLParser):
-    """Many a school's ".xls" is a web page, or Excel's XML of 2003."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.tables: list[list[list[str]]] = []
-        self._row: list[str] = []
-        self._cell: int | None = None
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        counts = {k: min(int(v), 1000) for k, v in attrs if v and v.isdecimal() and len(v) < 9}
-        if tag == "table":
-            self.tables.append([])
-        elif tag in ("tr", "row") and self.tables:
-            self._row, self._cell = [], None
-            self.tables[-1].append(self._row)
-        elif tag in ("td", "th", "cell"):
-            self._row += [""] * (counts.get("ss:index", 0) - 1 - len(self._row))
-            self._cell = len(self._row)
-            self._row += [""] * (counts.get("colspan") or 1 + counts.get("ss:mergeacross", 0))
-
-    def handle_endtag(self, tag: str) -> None:
-        if tag in ("td", "th", "cell", "tr", "table"):
-            self._cell = None
-
-    def handle_data(self, data: str) -> None:
-        if self._cell is not None:
-            self._row[self._cell] += data
-
-
-def _read_markup(path: Path, text: str) -> list[Sheet]:
-    parser = _Tables()
-    parser.feed(text)
-    if not any(parser.tables):
-        raise UserError(Message("intake-sheet-format", file=path))
-    return _read_only(path, parser.tables)
 
 
 def _read_xls(path: Path, data: bytes) -> list[Sheet]:
