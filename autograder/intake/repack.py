@@ -34,7 +34,7 @@ class _Target:
         self._bytes_left = most_bytes
         self._entries_left = most_entries
         self._stream: IO[bytes] | None = None
-        self._mode = 0
+        self.mode = 0
 
     def expect(self, size: int, entries: int = 1) -> None:
         """Refuses what an archive declares, before any of it is unpacked."""
@@ -53,7 +53,7 @@ class _Target:
             name = decode_text(raw) or raw.decode(errors="replace")
         name = name[:1000] + "/" * (mode == stat.S_IFDIR)
         self._stream = self._archive.open(name, "w", force_zip64=True)
-        self._mode = mode
+        self.mode = mode
 
     def write(self, data: bytes | bytearray) -> int:
         assert self._stream
@@ -64,7 +64,7 @@ class _Target:
     def end(self) -> None:
         if self._stream:
             self._stream.close()
-            self._archive.filelist[-1].external_attr = self._mode << 16
+            self._archive.filelist[-1].external_attr = self.mode << 16
             self._stream = None
 
 
@@ -89,8 +89,9 @@ def _from_rar(source: Path, target: _Target) -> None:
             is_file = member.isfile and not member.islnk
             kind = stat.S_IFDIR if member.isdir else stat.S_IFLNK
             target.begin(member.pathname, stat.S_IFREG if is_file else kind)
-            for block in member.get_blocks(1 << 16) if is_file else ():
-                target.write(block)
+            size = sum(map(target.write, member.get_blocks(1 << 16))) if is_file else 0
+            if is_file and size != member.size:
+                target.mode = stat.S_IFLNK  # RAR 5 can store a file as a pointer to its twin.
 
 
 def _from_seven_zip(source: Path, target: _Target) -> None:

@@ -96,13 +96,14 @@ class OutputFolder:
         self._reports.write(*self._decided.result(entry))
         self._entries[entry.result.student] = entry
 
-    def finish(self) -> ClassResults:
+    def finish(self, untested: tuple[str, ...] = ()) -> ClassResults:
         """Makes the added students the class, in order of id, and writes the class's files."""
         layout = self._layout
         entries = tuple(entry for _, entry in sorted(self._entries.items()))
         with disk_errors(layout.root):
             prints = {e.result.student: self._fingerprint(e.notebook) for e in entries}
-            header = self._header.model_copy(update={"similar": similar_pairs(prints)})
+            found = {"similar": similar_pairs(prints), "untested": untested}
+            header = self._header.model_copy(update=found)
             snapshot = Snapshot(header=header, entries=entries)
             if self.previous:
                 snapshot = self._after(self.previous, snapshot)

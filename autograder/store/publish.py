@@ -25,6 +25,7 @@ from autograder.store.snapshot import Snapshot
 # A report's last line says what it was made from, so no index can fall out of step with it.
 STAMP = "\n<!-- autograder {} -->\n"
 STAMP_BYTES = len(STAMP.format(digest()))
+_FOR_TEACHER = ("similar", "unmatched", "changes", "untested")
 
 
 class Reports:
@@ -32,7 +33,7 @@ class Reports:
         self._folder = layout.reports
         self._notebooks = Notebooks(layout.notebooks)
         # What is for the teacher alone never reaches the renderer of a student's page.
-        self._header = header.model_copy(update={"similar": (), "unmatched": (), "changes": ()})
+        self._header = header.model_copy(update=dict.fromkeys(_FOR_TEACHER, ()))
         self._version = digest(self._header.model_dump_json(), source_version())
 
     def write(self, result: SubmissionResult, notebook: str) -> None:

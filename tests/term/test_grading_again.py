@@ -4,11 +4,13 @@ from contextlib import closing
 
 import pytest
 from downloads import zipped
-from term.school import RIGHT, ROSTER, WRONG, answered
+from lessons import notebook_bytes, write_lesson
+from term.school import RIGHT, ROSTER, RUBRIC, WRONG, answered
 
 from autograder.store import current_results
 
 ANN, BOB, CY = "20260001", "20260002", "20260003"
+DATA = "assignments/lesson/data/m.csv"
 LATE = ("--deadline", "2026-03-08", "--late-penalty", 10)
 
 
@@ -180,3 +182,18 @@ def test_marks_and_decisions_follow_a_student_onto_a_roster_even_by_a_detour(mar
     marked.grade("class", "--roster", "r.csv")
     assert marked.column() == {ANN: "109"}
     assert "earlier mark" not in marked.desk().page()
+
+
+def test_many_downloads_of_one_file_are_one_attempt(school):
+    for number in range(8):
+        school.write({f"{number}/a.ipynb": RIGHT if number else WRONG})
+        school.grade(number)
+    teacher = school.desk()
+    assert [a.result.score for a in teacher.find("a").attempts.all] == [100, 0]
+
+
+def test_checks_that_hidden_data_cannot_test_are_named(school):
+    load = "import numpy as np\nmass = np.loadtxt('data/m.csv', skiprows=1)\ntotal = mass.size"
+    write_lesson(school.root, RUBRIC.format(points=5), [load], files={DATA: "m\n1\n2\n4\n"})
+    school.write({"class/a.ipynb": notebook_bytes(load)})
+    assert "a pasted value would pass: Total." in school.grade("class")

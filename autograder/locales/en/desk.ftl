@@ -119,7 +119,7 @@ desk-saved-by = Saved: { $points }, by { $author }
 desk-site = Course
 desk-told = The student is told
 # A regular expression for the part of a student's message that only promises the teacher's look.
-desk-promise-pattern = (?i)(?:,? so |; )your teacher[^.]*|(?:^|(?<=\.) )your teacher[^.]*\.?
+desk-promise-pattern = (?i)(?:,? so |; (?:until then )?)your teacher[^.]*|(?:^|(?<=\.) )your teacher[^.]*\.?
 desk-download = Download the grades
 desk-next-step = `autograder export` fills in your platform's sheet, and `autograder gradebook` makes one for the term.
 desk-changes = Changed by the last grading

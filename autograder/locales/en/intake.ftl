@@ -13,7 +13,7 @@ intake-undated = Hand-ins whose time the download does not give: { $count }. The
 ## Why a hand-in cannot be read
 
 intake-encrypted = { $file } is protected by a password. It must be handed in without one.
-intake-damaged = { $file } cannot be read ({ $cause }). Download it again, or have it handed in again.
+intake-damaged = { $file } cannot be read ({ $cause }). Download it again, or have it handed in again. If it is an archive that you can open, unpack it into a folder of the same name.
 intake-method = { $file } is compressed by an unusual method. Zip it again with the default one (Deflate).
 intake-link = { $file } is a link or a special file, and those are never followed. Put the file itself there.
 intake-too-large = { $file } unpacks to more than { $gb } GB. Take out what the notebook does not need.

@@ -20,7 +20,7 @@ store-settings-damaged = { $path }, which holds the folder's roster, deadline an
 store-give-again = { $path } was graded with { $flags }, and has no record of the values. Give them once more, and it will remember them. To do without, add such as `--forget { $one }`.
 store-class-first = { $path } has no copy of the hand-ins behind its results, so their students would be lost. First grade the class's own download into it once more, or choose another folder with --out.
 store-renamed = The assignment has a new name, so { $old } is now { $new }, with its marks.
-store-sources = This folder holds hand-ins from: { $names }.
+store-sources = This folder holds hand-ins from: { $names }. --forget NAME drops one.
 store-carried = Results kept as they were, since the folder has no copy of their hand-ins: { $count }. Grade the class's download once more to renew them.
 store-untested = Hidden data does not change the answer to these checks, so a pasted value would pass: { $checks }.
 

@@ -13,7 +13,7 @@ intake-undated = 有 { $count } 份作业在下载包中没有提交时间，无
 ## Why a hand-in cannot be read
 
 intake-encrypted = { $file } 设有密码，需要去掉密码后重新提交。
-intake-damaged = 无法读取 { $file }（{ $cause }）。请重新下载或重新提交。
+intake-damaged = 无法读取 { $file }（{ $cause }）。请重新下载或重新提交。如果是您能打开的压缩包，也可以解压到同名文件夹。
 intake-method = { $file } 使用了不常见的压缩方式。请用默认方式（Deflate）重新压缩。
 intake-link = { $file } 是链接或特殊文件，不会被读取。请换成文件本身。
 intake-too-large = { $file } 解压后超过 { $gb } GB。请删去笔记本用不到的内容。

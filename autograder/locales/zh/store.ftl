@@ -20,7 +20,7 @@ store-settings-damaged = 记录名单、截止时间和作业来源的文件 { $
 store-give-again = { $path } 上次评分时用了 { $flags }，但没有记下具体的值。请再指定一次，以后就会记住。如果不再需要，请加上 `--forget { $one }` 这样的选项。
 store-class-first = { $path } 没有保存已有成绩对应的作业副本，继续评分会丢掉这些学生。请先把全班的下载包再评一次，或用 --out 另选一个文件夹。
 store-renamed = 作业已改名，{ $old } 连同人工批改已移到 { $new }。
-store-sources = 这个文件夹包含以下来源的作业：{ $names }。
+store-sources = 这个文件夹包含以下来源的作业：{ $names }。用 --forget 加上名称可以去掉其中一个。
 store-carried = 有 { $count } 份结果因没有作业副本而保持原样。把全班的下载包再评一次即可更新。
 store-untested = 隐藏数据不会改变以下检查项的答案，直接粘贴数值也能通过：{ $checks }。
 
