@@ -1,12 +1,12 @@
 """Decides which columns are measurements and changes them, alike for every format."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 import numpy as np
 
 from autograder.values.model import Array
-from autograder.values.vary import Change, decimals_of, is_measured
+from autograder.values.vary import MAX_GROUPS, Change, Draw, decimals_of, is_measured
 
 NUMBER = re.compile(r"\s*[-+]?(?:(?:0|[1-9]\d*)(?:[.,]\d*)?|\.\d+)(?:[eE][-+]?\d+)?\s*", re.ASCII)
 _LABEL = re.compile(
@@ -16,6 +16,7 @@ _LABEL_IF_WHOLE = re.compile(r"(?i)(?:^|[\W_])(?:ids|idx|indices|key|labels?|cla
 _LONG_NUMBER = 1e11
 """Whole numbers that are all this large are ids, or times in milliseconds."""
 _FEW_ROWS = 8
+_GAPS = {"", "?", "-", "na", "n/a", "nan", "null", "none"}
 
 
 def numbers_in(cells: Sequence[str]) -> Array:
@@ -38,6 +39,8 @@ class Editor:
 
     def __init__(self, change: Change, keep: Collection[str]) -> None:
         self._change = change
+        self._draw = change if isinstance(change, Draw) and change.regroups else None
+        self.regroups = self._draw is not None
         self.keep = keep
         self.names: dict[str, None] = {}
         """Of the columns seen so far, in order."""
@@ -46,9 +49,31 @@ class Editor:
     def numbers(self, index: int, name: str, old: Array) -> Array | None:
         """The new numbers, with NaN for each cell that stays; None if they all stay."""
         self.names[name] = None
-        if name in self.keep or _is_label(name, old) or not is_measured(old):
+        if name in self.keep or _is_label(name, old):
             return None
-        new = self._change(index, old)
+        if is_measured(old):
+            return self._changed(old, self._change(index, old))
+        return self._changed(old, self._draw.regrouped(old)) if self._draw else None
+
+    def texts(self, name: str, cells: Iterable[object]) -> dict[int, str]:
+        """The new text of each cell that changes, in a column of categories."""
+        if not self._draw or name in self.keep or _LABEL.search(name):
+            return {}
+        groups: dict[str, int] = {}
+        codes = []
+        for cell in cells:
+            if isinstance(cell, str) and cell.strip().lower() not in _GAPS and cell != name:
+                codes.append(float(groups.setdefault(cell, len(groups))))
+                if len(groups) > MAX_GROUPS or NUMBER.fullmatch(cell):
+                    return {}
+            else:
+                codes.append(np.nan)
+        old, texts = np.array(codes), list(groups)
+        if (new := self._changed(old, self._draw.regrouped(old))) is None:
+            return {}
+        return {at: texts[int(new[at])] for at in np.flatnonzero(np.isfinite(new)).tolist()}
+
+    def _changed(self, old: Array, new: Array) -> Array | None:
         if not (changed := np.isfinite(old) & (new != old)).any():
             return None
         self.changes += 1
@@ -58,6 +83,7 @@ class Editor:
         """The place and new value of each cell that changes. A cell keeps its type if it can."""
         old = np.array([_number(cell) for cell in cells], dtype=float)
         if (new := self.numbers(index, name, old)) is None:
+            yield from self.texts(name, cells).items()
             return
         decimals = decimals_of(old)
         for at, (cell, number) in enumerate(zip(cells, new.tolist(), strict=True)):

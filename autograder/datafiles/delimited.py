@@ -59,11 +59,14 @@ class Table:
         return self.edited(Editor(change, keep))
 
     def edited(self, editor: Editor) -> bytes | None:
-        edits = {}
+        edits, texts = {}, {}
         for index, (old, point) in enumerate(self._numbers()):
             if (new := editor.numbers(index, self.names[index], old)) is not None:
                 edits[index] = new, decimals_of(old), point
-        if not edits:
+            elif editor.regroups:
+                cells = (row[index] for _, records in self._blocks() for row in records)
+                texts[index] = editor.texts(self.names[index], cells)
+        if not edits and not any(texts.values()):
             return None
         written, done = io.BytesIO(), 0
         written.write(self._prefix)
@@ -75,6 +78,9 @@ class Table:
                 for row, number in zip(records, numbers, strict=True):
                     if number == number:
                         row[index] = as_text(number, row[index], decimals, point)
+            for index, changed in texts.items():
+                for at, row in enumerate(records, done):
+                    row[index] = changed.get(at, row[index])
             writer.writerows(rows)
             done += len(records)
         return written.getvalue()

@@ -1,6 +1,7 @@
 """Makes data that is like the original in shape, range and sense, but gives other answers."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,6 +10,9 @@ from autograder.values.model import Array
 Change = Callable[[int, Array], Array]
 """New numbers for the column at an index, with NaN for each cell that is no number."""
 
+MAX_GROUPS = 60
+_REGROUPED_SHARE = 0.15
+_GIVING_ROWS = 12
 _MAX_CATEGORIES = 5
 _MAX_DECIMALS = 8
 _OUTLIER_SPREADS = 5
@@ -68,8 +72,45 @@ def vary_matrix(array: Array, seed: int, strength: float) -> Array:
     return change_columns(array, variation(seed, strength))
 
 
+@dataclass(frozen=True)
+class Draw:
+    """A `Change` that, at full strength, also gives some rows the categories of other rows."""
+
+    seed: int
+    strength: float
+
+    def __call__(self, index: int, column: Array) -> Array:
+        return vary_column(column, np.random.default_rng([self.seed, index]), self.strength)
+
+    @property
+    def regroups(self) -> bool:
+        """Counts and shares move in no other way, but it is a last resort: it blurs classes."""
+        return self.strength >= 1
+
+    def regrouped(self, codes: Array) -> Array:
+        """Every column takes from the same rows, so a city stays in its province. Gaps stay."""
+        known = np.isfinite(codes)
+        groups = np.unique(codes[known])
+        if not 2 <= len(groups) <= min(MAX_GROUPS, known.sum() / 3) or _is_laid_out(codes[known]):
+            return codes
+        rng = np.random.default_rng([self.seed, len(codes)])
+        # A few rows give to many, or the shares would come out nearly as they were.
+        givers = rng.choice(len(codes), _GIVING_ROWS)
+        taken = codes[rng.choice(givers, len(codes))]
+        moves = known & np.isfinite(taken) & (rng.random(len(codes)) < _REGROUPED_SHARE)
+        moves &= np.isin(codes, codes[~moves])  # No category dies out.
+        return np.where(moves, taken, codes)
+
+
+def _is_laid_out(codes: Array) -> bool:
+    """Whether the rows come in blocks or in a cycle, on which code may rely."""
+    count = len(np.unique(codes))
+    in_blocks = int(np.count_nonzero(np.diff(codes))) < count
+    return in_blocks or np.array_equal(codes[count:], codes[:-count])
+
+
 def variation(seed: int, strength: float) -> Change:
-    return lambda index, column: vary_column(column, np.random.default_rng([seed, index]), strength)
+    return Draw(seed, strength)
 
 
 def change_columns(array: Array, change: Change) -> Array:

@@ -205,3 +205,28 @@ def test_an_archive_keeps_its_other_members(tmp_path):
 def test_a_file_that_cannot_be_read_stays(tmp_path, suffix):
     (path := tmp_path / f"t.{suffix}").write_bytes(b"not what its name says" * 20)
     assert (rewritten(path, plus_one, ()), column_names(path)) == (None, [])
+
+
+@pytest.mark.parametrize("kind", ["csv", "json", "parquet"])
+def test_only_the_strongest_draw_moves_the_shares_of_categories(tmp_path, kind):
+    if kind == "parquet":
+        pytest.importorskip("pyarrow")
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"city": rng.choice(["甲", "乙", "丙", None], 300)})
+    table["coast"] = pd.Categorical(
+        table.city.map({"甲": "yes", "乙": "no", "丙": "no"}), ["yes", "no"]
+    )
+    table["won"], table["kept"] = rng.integers(0, 2, (2, 300))
+    table["block"], table["cycle"] = np.repeat(list("abc"), 100), list("abc") * 100
+    getattr(table, f"to_{kind}")(path := tmp_path / f"t.{kind}")
+    assert rewritten(path, variation(1, 0.6), ()) is None
+    read = getattr(pd, f"read_{kind}")
+    old, new = read(path), read(io.BytesIO(rewritten(path, variation(1, 1), ["kept"])))
+    for name in ("city", "coast", "won"):
+        before, after = (side[name].value_counts().to_dict() for side in (old, new))
+        assert before != after
+        assert before.keys() == after.keys()
+    assert new.dtypes.equals(old.dtypes)
+    assert new.isna().equals(old.isna())
+    assert new[["kept", "block", "cycle"]].equals(old[["kept", "block", "cycle"]])
+    assert new.groupby("city").coast.nunique().max() == 1
