@@ -1,6 +1,5 @@
 """What a report says about a notebook as a whole. Nothing here changes a score."""
 
-import re
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -11,17 +10,16 @@ from typing import Literal
 
 from autograder.checks.finding import Cause
 from autograder.grading.observed import Observed
+from autograder.grading.saved import differs
 from autograder.grading.trial import Trial
 from autograder.messages import Message
 from autograder.notebook import Cell, Notebook
 from autograder.results import CheckResult, Flag, Status
 from autograder.rubric.assignment import Assignment
+from autograder.runs import Ending
 from autograder.source import names_bound, notebook_names
 
 _MAX_PER_KIND = 8
-_FLAGS: dict[str, Flag] = {Cause.PASTED: Flag.FIXED_VALUES, Cause.OUR_MACHINE: Flag.MISSING_LIBRARY}
-_DECIMAL = re.compile(r"(?<![\w.])\d{1,15}\.(\d{2,17})(?![\w.])")
-_TIMED = re.compile(r"%time|time\(\)|perf_counter|tqdm|pip |version")
 
 
 @dataclass(frozen=True)
@@ -55,7 +53,11 @@ def fit(notebook: Notebook, assignment: Assignment) -> tuple[float, int]:
 
 def flags_of(results: Iterable[CheckResult], found: Iterable[Remark]) -> tuple[Flag, ...]:
     flags = {remark.flag for remark in found}
-    flags |= {_FLAGS.get(r.cause) for r in results if r.status in (Status.FAILED, Status.REVIEW)}
+    causes = {r.cause for r in results if r.status in (Status.FAILED, Status.REVIEW)}
+    if Cause.PASTED in causes:
+        flags.add(Flag.FIXED_VALUES)
+    if Cause.OUR_MACHINE not in causes:  # Whatever the libraries lack, no check waits on it.
+        flags.discard(Flag.MISSING_LIBRARY)
     return tuple(sorted(filter(None, flags)))
 
 
@@ -94,11 +96,13 @@ def _failures(observed: Observed, results: tuple[CheckResult, ...]) -> Iterator[
             yield Remark(Message("cell-passed-over", cause=failure.message), cell)
         elif cell not in explained and failure.cause is not Cause.UNWRITTEN:
             yield Remark(failure.message, cell, "problem")
-    if any(failure.cause is Cause.OUR_MACHINE for failure in failures):
+    lacking = any(failure.message.key == "cell-library" for failure in failures)
+    if lacking or any(failure.by_saved_run for failure in failures):
         ours = [f"{name} {version(name)}" for name in ("numpy", "pandas", "scikit-learn")]
         python = "{}.{}".format(*sys.version_info)
         theirs = observed.notebook.python_version[:20] or "?"
-        yield Remark(Message("cell-versions", python=python, libraries=ours, theirs=theirs))
+        message = Message("cell-versions", python=python, libraries=ours, theirs=theirs)
+        yield Remark(message, flag=Flag.MISSING_LIBRARY if lacking else None)
 
 
 def _events(trial: Trial) -> Iterator[Remark]:
@@ -114,23 +118,10 @@ def _events(trial: Trial) -> Iterator[Remark]:
 
 
 def _stale_outputs(trial: Trial) -> Iterator[Remark]:
-    """Cells whose saved numbers the code does not print."""
-    ran = {cell.number: cell for cell in trial.public.cells}
-    for cell in trial.notebook.code:
-        saved = list(islice(_DECIMAL.finditer(cell.saved_text), 50))
-        if not saved or _TIMED.search(cell.source) or ran[cell.number].events:
-            continue
-        text = " ".join(
-            o.data[:20_000]
-            for o in ran[cell.number].outputs[:50]
-            if o.kind in ("stdout", "text", "html")
-        )
-        printed = [float(match[0]) for match in islice(_DECIMAL.finditer(text), 500)]
-        slack = [max(10.0 ** -len(match[1]), 1e-4 * float(match[0])) for match in saved]
-        found = sum(
-            any(abs(float(m[0]) - p) <= s for p in printed)
-            for m, s in zip(saved, slack, strict=True)
-        )
-        if 2 * found < len(saved):
-            message = Message("cell-stale", cell=cell.number)
-            yield Remark(message, cell.number, audience="teacher", flag=Flag.STALE_OUTPUTS)
+    saved = {cell.number: cell for cell in trial.notebook.code}
+    for run in trial.public.cells:
+        if run.ending is not Ending.OK:
+            return  # That is reported already, and later cells may differ because of it.
+        if run.number in saved and differs(saved[run.number], run.outputs):
+            message = Message("cell-stale", cell=run.number)
+            yield Remark(message, run.number, audience="teacher", flag=Flag.STALE_OUTPUTS)

@@ -37,6 +37,12 @@ def test_each_route_leads_to_the_data(run, route):
     assert "data/d.csv" in seen.reached
 
 
+def test_a_name_may_differ_in_its_separators_only(run):
+    files = {"data/shop.sales.csv": "4"}
+    seen = run("v = open('Shop_Sales.csv').read()", "open('sales.csv')", probes=["v"], files=files)
+    assert (seen["v"], list(seen.faults)) == ("4", [2])
+
+
 def test_a_tree_of_data_is_found_by_its_folders(run):
     seen = run(
         IMPORTS,

@@ -174,7 +174,7 @@ def data_names() -> list[str]:
 def data_file(path: str) -> str | None:
     """The data file that a path or URL ends in. Of several, the one whose folders agree most."""
     *folders, name = _parts(unquote(re.split("[?#]", path)[0]) if URL.match(path) else path)
-    named = _by_name().get(name) or _by_name().get(_COPY_MARK.sub("", name), [])
+    named = _by_name().get(name) or _by_spelling().get(_spelling(name), [])
     best = _nearest(named, folders)
     return f"{working_folder()}/{best[0]}" if len(best) == 1 else None
 
@@ -208,6 +208,19 @@ def _by_name() -> dict[str, list[str]]:
     for name in data_names():
         names.setdefault(_parts(name)[-1], []).append(name)
     return names
+
+
+@cache
+def _by_spelling() -> dict[str, list[str]]:
+    names: dict[str, list[str]] = {}
+    for name, files in _by_name().items():
+        names.setdefault(_spelling(name), []).extend(files)
+    return names
+
+
+def _spelling(name: str) -> str:
+    """Alike for `my data (1).csv` and `my_data.csv`: browsers and upload forms rename files."""
+    return re.sub(r"[\s._-]+", ".", _COPY_MARK.sub("", name))
 
 
 @cache
