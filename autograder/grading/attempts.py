@@ -25,6 +25,7 @@ from autograder.store.layout import digest
 from autograder.store.snapshot import Entry
 
 MAX_ATTEMPTS = 6
+_FEW_UNLIKELY = 2
 _ARRIVAL = ("origin", "deadline", "late_penalty_percent")
 
 Found = list[tuple[HandIn, Reading]]
@@ -79,12 +80,15 @@ class Batch:
         found = self._notebooks(handin)
         likely = [pair for pair in found if pair[1].likely]
         graded = [self._grade(handin, *pair, found) for pair in self._within_limit(handin, likely)]
-        if not any(e.result.score and not WRONG_FILE.intersection(e.result.flags) for e in graded):
-            # The work may be in a notebook that gives everything other names.
-            unlikely = [pair for pair in found if not pair[1].likely]
-            readable = [pair for pair in unlikely if isinstance(pair[1].notebook, Notebook)]
-            rest = (readable if graded or readable else unlikely)[: MAX_ATTEMPTS - len(graded)]
-            graded += [self._grade(handin, *pair, found) for pair in rest]
+        # The work may also be in a notebook that gives everything other names. Many such notebooks
+        # are other weeks' work, as in a repository, and are run only if nothing else earns a point.
+        has_points = any(map(_has_points, graded))
+        rest = [(a, r) for a, r in found if not r.likely and isinstance(r.notebook, Notebook)]
+        if not has_points or len(rest) <= _FEW_UNLIKELY:
+            tried = [
+                self._grade(handin, *pair, found) for pair in rest[: MAX_ATTEMPTS - len(graded)]
+            ]
+            graded += filter(_has_points, tried) if has_points else tried
         return graded
 
     def _notebooks(self, handin: HandIn) -> Found:
@@ -170,6 +174,10 @@ class Batch:
                 with suppress(UserError):
                     notebooks.append(choose(attempt.candidates, self.reference.assignment)[1])
         return notebooks[::-1]
+
+
+def _has_points(attempt: Entry) -> bool:
+    return bool(attempt.result.score) and not WRONG_FILE.intersection(attempt.result.flags)
 
 
 def note_of(

@@ -23,7 +23,7 @@ class Reading(NamedTuple):
     candidate: Candidate
     notebook: Notebook | UserError
     likely: bool
-    """It may well be the work for this assignment: it has its names, or it cannot be read."""
+    """It may well be the work for this assignment: it comes first, has the names, or is damaged."""
 
 
 def readings(candidates: Sequence[Candidate], assignment: Assignment) -> list[Reading]:
@@ -36,7 +36,7 @@ def readings(candidates: Sequence[Candidate], assignment: Assignment) -> list[Re
         except UserError as error:
             unread.append(Reading(candidate, error, candidate.path.stat().st_size > 0))
     if len(candidates) == 1:
-        return unread or [Reading(candidates[0], read[0], True)]
+        return [Reading(candidates[0], unread[0].notebook if unread else read[0], True)]
     parts = {i: _parts(read, candidates, i) for i in read}
     alone = {i: fit(notebook, assignment) for i, notebook in read.items()}
     fits = alone | {
@@ -51,7 +51,10 @@ def readings(candidates: Sequence[Candidate], assignment: Assignment) -> list[Re
     whole.sort(key=lambda i: (fits[i][0] >= 0.8 * best, fits[i][1]), reverse=True)
     found = [Reading(candidates[i], read[i], fits[i][0] >= 0.25 and fits[i][1] > 0) for i in whole]
     # With no likely notebook, the work is in the file that cannot be read.
-    return found + unread if best >= 0.25 else unread + found
+    first, *rest = (
+        unread + found if best < 0.25 and any(r.likely for r in unread) else found + unread
+    )
+    return [first._replace(likely=True), *rest]
 
 
 def _parts(read: Mapping[int, Notebook], candidates: Sequence[Candidate], index: int) -> list[int]:

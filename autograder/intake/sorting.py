@@ -16,7 +16,7 @@ from autograder.intake.matching import (
     student_numbers,
 )
 from autograder.intake.tree import MAX_NESTING, Found, Kind, Node, Refused, Unpacker, walk
-from autograder.roster import Roster
+from autograder.roster import Roster, words
 
 _SAMPLE_WORKS = 50
 _DOCUMENT = re.compile(r"(?!readme|index\.html).*\.(pdf|docx?|html?|wps|py)", re.IGNORECASE)
@@ -160,7 +160,9 @@ class Sorter:
 
     def _owner(self, node: Node) -> Hashable:
         """Something that differs between students, if the name has it."""
-        if self.roster and (people := match_name(self.roster, node.name).people):
+        # Here a first name counts beside any word: this only tells a class from a student.
+        usual = [word for word in words(node.name) if word.isalpha()]
+        if self.roster and (people := match_name(self.roster, node.name, usual).people):
             return people
         if match := match_layout(node.name, self.layouts):
             return match[1].who

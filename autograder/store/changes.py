@@ -71,8 +71,8 @@ def _pairs(
 
 class Grade(NamedTuple):
     result: SubmissionResult
-    texts: frozenset[str]
-    """Of all the student's attempts."""
+    texts: frozenset[str] | None = None
+    """Of all the student's attempts, if they are known."""
 
 
 def grades(entries: Sequence[Entry], decided: Decided) -> dict[str, Grade]:
@@ -125,7 +125,7 @@ def _reasons(old: Grade | None, new: Grade | None) -> Iterator[Message]:
         else:
             yield Message("store-change-rubric" if old and new else "store-change-roster")
         return
-    same_work = old.texts == new.texts and was.file == now.file
+    same_work = old.texts in (None, new.texts) and was.file == now.file
     if now.attempt_undecided and not was.attempt_undecided:
         yield Message("store-change-attempts")
     elif was.file != now.file:

@@ -13,12 +13,13 @@ from autograder.messages import Message
 from autograder.results import CheckResult, ClassResults, SubmissionResult, Transcript
 from autograder.similarity import Fingerprint, fingerprint, similar_pairs
 from autograder.store.cache import Cache
-from autograder.store.changes import changes, grades, renames
+from autograder.store.changes import Grade, Rename, changes, grades, renames
 from autograder.store.final import Decided
 from autograder.store.layout import Layout, disk_errors
 from autograder.store.marks import Marks
 from autograder.store.notebooks import Notebooks
 from autograder.store.publish import Reports, publish
+from autograder.store.settings import published_results
 from autograder.store.snapshot import Entry, Snapshot
 
 # How long a review page or an export may take to finish writing the folder.
@@ -107,6 +108,9 @@ class OutputFolder:
             snapshot = Snapshot(header=header, entries=entries)
             if self.previous:
                 snapshot = self._after(self.previous, snapshot)
+            elif published := published_results(layout):  # The hidden part of the folder was lost.
+                before = {result.student: Grade(result) for result in published.submissions}
+                snapshot = self._with_changes(snapshot, before, [])
             layout.published.unlink(missing_ok=True)
             write_atomic(layout.snapshot, to_json(snapshot))
             layout.unfinished.unlink(missing_ok=True)
@@ -119,7 +123,7 @@ class OutputFolder:
 
     def _after(self, previous: Snapshot, snapshot: Snapshot) -> Snapshot:
         """Lets marks follow students whose id changed, and notes whose grade did."""
-        header, decided = snapshot.header, Decided(self._marks, previous.header)
+        decided = Decided(self._marks, previous.header)
         before = grades(previous.entries, decided)
         marked = {student for student, _ in decided.decisions} | decided.adjustments.keys()
         known = {
@@ -131,10 +135,19 @@ class OutputFolder:
                 # A decision on a person follows only if the old id no longer stands for anybody.
                 is_same_person = same_file and old not in self._entries
                 self._marks.follow(old, new, checks, adjustments=is_same_person)
-        now = grades(snapshot.entries, Decided(self._marks, header))
-        changed = tuple(changes(before, now, renamed, header.language))
-        marked -= {student for student, grade in now.items() if grade.result.file}
+        marked -= {student for student, entry in self._entries.items() if entry.result.file}
         marked -= {rename.old for rename in renamed if rename.same_file}
         departed = tuple(entry for student, entry in known.items() if student in marked)
-        header = header.model_copy(update={"changes": changed})
-        return snapshot.model_copy(update={"header": header, "departed": departed})
+        return self._with_changes(snapshot, before, renamed).model_copy(
+            update={"departed": departed}
+        )
+
+    def _with_changes(
+        self, snapshot: Snapshot, before: dict[str, Grade], renamed: list[Rename]
+    ) -> Snapshot:
+        header = snapshot.header
+        now = grades(snapshot.entries, Decided(self._marks, header))
+        changed = tuple(changes(before, now, renamed, header.language))
+        return snapshot.model_copy(
+            update={"header": header.model_copy(update={"changes": changed})}
+        )

@@ -183,3 +183,9 @@ def test_a_moodle_worksheet_in_another_language(sort_out, header, word, folder):
     roster = "\n".join([header, *(f"{word}{number},{name}{rest}" for number, name in people)])
     handins, unmatched = sort_out({f"{folder}_8_assignsubmission_file/h.ipynb": NB}, roster)
     assert (graded(handins), handins["8"].name, unmatched) == (["8"], "Wei Wang", [])
+
+
+def test_sections_of_repositories_named_for_logins(sort_out):
+    logins = ("ann", "bob", "cyd", "dee", "eve", "fay")
+    files = {f"group {'xy'[n % 2]}/trees-{login}/h.ipynb": NB for n, login in enumerate(logins)}
+    assert graded(sort_out(files, "\n".join(["Username", *logins]))[0]) == list(logins)

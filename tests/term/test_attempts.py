@@ -34,6 +34,7 @@ def test_the_teacher_chooses_only_where_it_is_unsure_and_changes_the_grade(schoo
         "broken": {"{}/hw_draft.ipynb": WRONG, "{}/hw_FINAL.ipynb": RIGHT[:40]},
         "same grade": {"{}/a.ipynb": RIGHT, "{}/b.ipynb": notebook_bytes("total = 3 + 3")},
         "starter": {"{}/a.ipynb": notebook_bytes("md:Reason: 【】"), "{}/b.ipynb": RIGHT},
+        "empty file": {"{}/Untitled.ipynb": "", "{}/b.ipynb": RIGHT},
         "other week": {"{}/hw0.ipynb": other, "{}/hw1.ipynb": RIGHT},
         "tried out": {
             "{}/hw.ipynb": notebook("total = 6"),

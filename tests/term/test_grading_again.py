@@ -197,3 +197,12 @@ def test_checks_that_hidden_data_cannot_test_are_named(school):
     write_lesson(school.root, RUBRIC.format(points=5), [load], files={DATA: "m\n1\n2\n4\n"})
     school.write({"class/a.ipynb": notebook_bytes(load)})
     assert "a pasted value would pass: Total." in school.grade("class")
+
+
+def test_a_folder_that_lost_its_hidden_part_drops_nobody_unsaid(school):
+    school.write({"class/a.ipynb": RIGHT, "class/b.ipynb": RIGHT, "c.ipynb": RIGHT})
+    school.grade("class")
+    school.grade("c.ipynb")
+    shutil.rmtree(school.out / ".autograder")
+    assert "would be lost" in school.grade("c.ipynb", code=2)
+    assert "c: 100 → no row" in school.grade("class")
