@@ -33,13 +33,14 @@ class Table:
         self._data = data
         self._prefix = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
         head = data[len(self._prefix) : 20_000].decode("latin-1")
-        lines = head.splitlines()[:20]
+        lines = [line for line in head.splitlines() if not line.startswith("# ")][:20]
         self._delimiter = max(delimiters, key=lambda d: sum(d in line.strip() for line in lines))
         if not any(self._delimiter in line for line in lines):
             self._delimiter = ","
         self._newline = "\r\n" if "\r\n" in head else "\n"
 
         rows = list(islice(self._rows(), _BLOCK_ROWS))
+        rows = [[] if row and row[0].startswith("# ") else row for row in rows]  # Comments.
         width = int(np.median([len(row) for row in rows if row] or [0]))
         full = [at for at, row in enumerate(rows) if len(row) >= width and any(row)]
         while len(full) > 1 and width > 2 and sum(map(bool, rows[full[0]])) == 1:

@@ -90,14 +90,18 @@ def _failures(observed: Observed, results: tuple[CheckResult, ...]) -> Iterator[
     failures = observed.failures.first_causes
     by_cell = {failure.cell: failure for failure in reversed(failures)}
     for cell, failure in sorted(by_cell.items())[:_MAX_PER_KIND]:
+        # No check waits on it, so the note must not say that the teacher will decide.
+        message = failure.message.arguments["cause"] if failure.by_saved_run else failure.message
+        assert isinstance(message, Message)
         if failure.cause is Cause.LIMIT:
             yield Remark(failure.message, cell, "problem", flag=Flag.LIMIT_REACHED)
         elif cell not in explained and failure.step in observed.trial.mending.passed_over:
-            yield Remark(Message("cell-passed-over", cause=failure.message), cell)
+            yield Remark(Message("cell-passed-over", cause=message), cell)
         elif cell not in explained and failure.cause is not Cause.UNWRITTEN:
-            yield Remark(failure.message, cell, "problem")
+            yield Remark(message, cell, "problem")
     lacking = any(failure.message.key == "cell-library" for failure in failures)
-    if lacking or any(failure.by_saved_run for failure in failures):
+    waiting = any(result.cause == Cause.OUR_MACHINE for result in results)
+    if lacking or (waiting and any(failure.by_saved_run for failure in failures)):
         ours = [f"{name} {version(name)}" for name in ("numpy", "pandas", "scikit-learn")]
         python = "{}.{}".format(*sys.version_info)
         theirs = observed.notebook.python_version[:20] or "?"

@@ -230,3 +230,9 @@ def test_only_the_strongest_draw_moves_the_shares_of_categories(tmp_path, kind):
     assert new.isna().equals(old.isna())
     assert new[["kept", "block", "cycle"]].equals(old[["kept", "block", "cycle"]])
     assert new.groupby("city").coast.nunique().max() == 1
+
+
+def test_comments_above_a_table_stay(tmp_path):
+    head = "# Scores of 2 classes, as in the book\n" * 5 + "id,score\n"
+    (tmp_path / "t.csv").write_text(head + "7,1.5\n30,4.5\n")
+    assert varied(tmp_path / "t.csv").read_text() == head + "7,2.5\n30,5.5\n"
