@@ -54,8 +54,9 @@ class Confinement:
         self._rules = [
             (path, _READ_FOLDER if Path(path).is_dir() else _READ_FILE) for path in policy.readable
         ]
+        self._rules += [(path, AccessFS.READ_DIR) for path in policy.listable]
         # A rule lapses once the system drops its path from the cache: at once on WSL2's /mnt/c.
-        self._held = [os.open(path, os.O_PATH) for path in policy.readable]
+        self._held = [os.open(path, os.O_PATH) for path, _ in self._rules]
         self._holder = os.getpid()
         try:
             if not seccompy.supported():

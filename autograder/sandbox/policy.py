@@ -29,6 +29,8 @@ class Guard(Flag):
 @dataclass(frozen=True)
 class Policy:
     readable: tuple[str, ...]
+    listable: tuple[str, ...] = (str(_PACKAGE),)
+    """An import lists the package's folder, which is readable only in parts."""
     guards: Guard = Guard.ALL
     max_abi: int | None = None
     """Acts as on a host with this Landlock version."""

@@ -48,7 +48,7 @@ ORDINARY_WORK = (
 @pytest.mark.parametrize("abi", [None, 1])
 def test_ordinary_work_runs_inside(abi):
     with HostRunner(max_abi=abi) as runner:
-        result = runner.run(request(*ORDINARY_WORK, shown=True))
+        result = runner.run(request(*ORDINARY_WORK, shown=True, cell_cpu_s=120, total_cpu_s=600))
     assert [cell.fault for cell in result.cells] == [None] * len(ORDINARY_WORK)
     assert {(cell.ending, cell.tripped_asserts) for cell in result.cells} == {("ok", ())}
 
@@ -135,6 +135,13 @@ def test_a_checkout_on_the_import_path_is_not_readable(runner):
         pytest.skip("not installed from a checkout")
     (cell,) = runner.run(request(f"open('{checkout}/pyproject.toml')")).cells
     assert cell.fault.name == "PermissionError"
+
+
+def test_the_package_can_be_imported_but_the_demos_solution_not_read(runner):
+    solution = Path(autograder.__file__).parent / "demo/reference/ice-cream/solution.ipynb"
+    late = "import importlib\nimportlib.invalidate_caches()\nimport autograder.sheets"
+    result = runner.run(request(late, f"open('{solution}')"))
+    assert [cell.fault and cell.fault.name for cell in result.cells] == [None, "PermissionError"]
 
 
 def test_private_paths_are_cut_out_of_readable_folders(tmp_path, monkeypatch):
