@@ -35,13 +35,12 @@ class Inputs:
         sources = self._with_source(before.sources, source) if source else before.sources
         if not sources:
             raise UserError(Message("store-no-source", path=layout.root))
-        label = next((given.label for given in sources if given in self._live), "")
         percent = options.late_percent_per_day
         self.settings = before.model_copy(
             update={
                 "language": options.language,
                 "sources": sources,
-                "rosters": self._with_roster(before.rosters, options.roster, label),
+                "rosters": self._with_roster(before.rosters, options.roster, sources),
                 "layouts": self._named(options.layouts, "/layouts") or before.layouts,
                 "earlier": self._named(options.earlier, "/earlier") or before.earlier,
                 "deadline": options.deadline or before.deadline,
@@ -154,20 +153,24 @@ class Inputs:
                 yield given
 
     def _with_roster(
-        self, rosters: dict[str, Given], path: Path | None, source: str
+        self, rosters: dict[str, Given], path: Path | None, sources: Sequence[Given]
     ) -> dict[str, Given]:
         """A new roster replaces the old, unless it is another section's, with another download."""
         if path is None:
             return rosters
         new = load_roster(path)
 
-        def is_other_section(label: str, given: Given) -> bool:
-            if source in ("", label) or self._at([given], path):
-                return False
+        def is_same_class(given: Given) -> bool:
+            if self._at([given], path):
+                return True
             old = load_roster(self._edited(given)).people
             shared = sum(bool(new.with_id(p.id) or new.with_name(p.name)) for p in old)
-            return 2 * shared < min(len(old), len(new.people))
+            return 2 * shared >= min(len(old), len(new.people))
 
-        given = self._named(path, f"/roster/{source}")
+        same = [label for label, given in rosters.items() if is_same_class(given)]
+        named = [source.label for source in sources if source in self._live]
+        own = [*same, *named, sources[0].label][0]
+        others = {source.label for source in sources} - {own, *same}
+        given = self._named(path, f"/roster/{own}")
         assert given
-        return {k: v for k, v in rosters.items() if is_other_section(k, v)} | {source: given}
+        return {label: rosters[label] for label in rosters if label in others} | {own: given}

@@ -16,9 +16,8 @@ _CHECKS_NAMED = 3
 class Rename(NamedTuple):
     old: str
     new: str
-    checks: list[str]
-    """Those whose marks follow."""
-    same_file: bool
+    only_checks: list[str] | None
+    """Those whose marks follow, unless it is the same file, when all do."""
 
 
 def renames(before: Sequence[Entry], now: Sequence[Entry]) -> list[Rename]:
@@ -34,8 +33,8 @@ def renames(before: Sequence[Entry], now: Sequence[Entry]) -> list[Rename]:
     found: dict[str, Rename] = {}
     for key in (_file, _path, _text):
         for old, entry in _pairs(gone, new, key):
-            checks = [c.id for c in old.result.checks if c.manual or key is not _text]
-            rename = Rename(old.result.student, entry.result.student, checks, key is not _text)
+            only = [c.id for c in old.result.checks if c.manual] if key is _text else None
+            rename = Rename(old.result.student, entry.result.student, only)
             found.setdefault(rename.old, rename)
     return list(found.values())
 

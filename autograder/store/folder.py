@@ -123,20 +123,19 @@ class OutputFolder:
 
     def _after(self, previous: Snapshot, snapshot: Snapshot) -> Snapshot:
         """Lets marks follow students whose id changed, and notes whose grade did."""
-        decided = Decided(self._marks, previous.header)
-        before = grades(previous.entries, decided)
-        marked = {student for student, _ in decided.decisions} | decided.adjustments.keys()
+        before = grades(previous.entries, Decided(self._marks, previous.header))
+        marked = self._marks.students()
         known = {
             e.result.student: e for e in (*previous.departed, *previous.entries) if e.result.file
         }
         renamed = renames(list(known.values()), snapshot.entries)
-        for old, new, checks, same_file in renamed:
+        for old, new, checks in renamed:
             if old in marked:
                 # A decision on a person follows only if the old id no longer stands for anybody.
-                is_same_person = same_file and old not in self._entries
-                self._marks.follow(old, new, checks, adjustments=is_same_person)
+                is_same_person = checks is None and old not in self._entries
+                self._marks.follow(old, new, checks, person=is_same_person)
         marked -= {student for student, entry in self._entries.items() if entry.result.file}
-        marked -= {rename.old for rename in renamed if rename.same_file}
+        marked -= {rename.old for rename in renamed if rename.only_checks is None}
         departed = tuple(entry for student, entry in known.items() if student in marked)
         return self._with_changes(snapshot, before, renamed).model_copy(
             update={"departed": departed}

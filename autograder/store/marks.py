@@ -139,6 +139,12 @@ class Marks:
             )
             return [Decision(*row[:-1]) for row in rows]
 
+    def students(self) -> set[str]:
+        """Everybody in the history. What is undone counts, since it can be redone."""
+        with self._open() as database:
+            query = "SELECT student FROM decisions UNION SELECT student FROM adjustments"
+            return {student for (student,) in database.execute(query)}
+
     def moved(self) -> set[tuple[str, str]]:
         """Each student id, with a check or a kind of adjustment, that another id has taken on."""
         with self._open() as database:
@@ -193,11 +199,15 @@ class Marks:
             undone=False,
         )
 
-    def follow(self, old: str, new: str, checks: Collection[str], *, adjustments: bool) -> None:
-        """The new id takes on the old one's history. The old keeps it, in case of a way back."""
+    def follow(self, old: str, new: str, checks: Collection[str] | None, *, person: bool) -> None:
+        """The new id takes on the old one's history. The old keeps it, in case of a way back.
+
+        With no `checks` all marks follow, and with `person` the adjustments too.
+        """
+        parts = [("decisions", _DECISION, "check_id = ?", [check]) for check in checks or ()]
+        parts += [("decisions", _DECISION, "true", [])] if checks is None else []
+        parts += [("adjustments", _RULING, "true", [])] if person else []
         with self._open(write=True) as database:
-            parts = [("decisions", _DECISION, "check_id = ?", [check]) for check in checks]
-            parts += [("adjustments", _RULING, "true", [])] if adjustments else []
             for table, columns, condition, values in parts:
                 where = f"WHERE student = ? AND {condition}"
                 database.execute(

@@ -130,3 +130,14 @@ def test_damaged_marks_stop_grading_and_are_not_replaced(out):
     with pytest.raises(UserError, match="damaged"):
         grade(out, hand_in("ann"))
     assert (out / "marks.sqlite").read_bytes() == b"junk" * 999
+
+
+def test_what_is_undone_or_unused_follows_a_new_id_too(out):
+    marks = Marks(out / "marks.sqlite", "lesson")
+    marks.undo()
+    marks.undo()
+    for student in ("ann", "2026001"):
+        result, transcript = hand_in(student, file="ann.ipynb")
+        grade(out, (result.with_checks(result.checks[:1]), transcript))
+    marks.redo()
+    assert totals(grade(out, hand_in("2026001", file="ann.ipynb"))) == [(8, 0)]

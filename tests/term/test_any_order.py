@@ -116,7 +116,7 @@ class Term:
         return self.school.grade(*arguments)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", [0, 1, 2, 11])
 def test_no_mark_decision_or_student_is_ever_lost(school, monkeypatch, seed):
     rng = random.Random(seed)
     term, steps = Term(school, rng, monkeypatch), []

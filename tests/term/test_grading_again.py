@@ -105,7 +105,7 @@ def test_each_section_may_bring_its_own_roster(school):
     school.write({"b.csv": "Student ID,Name\n20269001,Di Elm\n", "new.csv": ROSTER[:-18]})
     school.grade("a", "--roster", "a.csv")
     school.grade("b", "--roster", "b.csv")
-    school.grade("a", "--roster", "new.csv")
+    school.grade("--roster", "new.csv")
     assert school.column() == {ANN: "100", BOB: "", "20269001": "0"}
 
 
