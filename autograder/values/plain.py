@@ -163,6 +163,11 @@ def _container(obj: Any, budget: Budget, depth: int) -> Value:
         return complex(obj)
     if is_from(obj, "sympy", "Basic", "MatrixBase"):
         return _plain(from_sympy(obj), budget, depth)
+    if is_from(obj, "scipy.sparse", "spmatrix", "sparray"):  # One kind of them is a dict too.
+        small = math.prod(obj.shape) <= _MAX_SPELLED_OUT
+        return _array(obj.toarray(), budget) if small else _sparse(obj, budget)
+    if is_from(obj, "pyarrow", "Scalar"):
+        return _plain(obj.as_py(), budget, depth)
     if isinstance(obj, list | tuple | range | deque | MappingView):
         budget.spend(len(obj))
         return [_plain(item, budget, depth) for item in obj]  # type: ignore[union-attr]
@@ -189,9 +194,6 @@ def _container(obj: Any, budget: Budget, depth: int) -> Value:
         return _table(obj.column_names, obj.columns, len(obj), budget)
     if isinstance(obj, Sparse):
         return Sparse(obj.shape, _array(obj.places, budget), _array(obj.values, budget))
-    if is_from(obj, "scipy.sparse", "spmatrix", "sparray"):
-        small = math.prod(obj.shape) <= _MAX_SPELLED_OUT
-        return _array(obj.toarray(), budget) if small else _sparse(obj, budget)
     if is_from(obj, "torch", "Tensor"):
         Budget().spend_on(obj.shape)  # Before it is made dense.
         obj = _from_torch(obj)
@@ -208,8 +210,8 @@ def _table(names: list[Scalar], columns: list[Any], rows: int, budget: Budget) -
     budget.spend(len(names) + rows)
     Budget().spend_on([rows, len(names)])  # Before the columns are copied.
     # A column of lists may come as a matrix.
-    arrays = (list(a) if a.ndim > 1 else a for a in map(np.asarray, columns))
-    data = [_array(np.fromiter(a, object) if isinstance(a, list) else a, budget) for a in arrays]
+    arrays = (np.fromiter(a, object) if a.ndim > 1 else a for a in map(np.asarray, columns))
+    data = [_array(array, budget) for array in arrays]
     return Frame(row_numbers(rows), list(names), data)
 
 
@@ -252,9 +254,9 @@ def _label(obj: object) -> Scalar:
     if isinstance(obj, tuple | list | np.ndarray):
         Budget().spend(len(obj))
         return ", ".join(str(_label(part)) for part in obj)
-    if is_from(obj, "sympy", "Symbol"):
-        return str(obj)
     if isinstance(scalar := _scalar(obj), Opaque):
+        if is_from(obj, "sympy", "Expr"):
+            return str(obj)
         raise TypeError("no plain form")
     return scalar if scalar == scalar else None
 

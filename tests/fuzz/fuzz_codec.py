@@ -12,13 +12,15 @@ import numpy as np
 
 with atheris.instrument_imports(include=["autograder"]):
     from autograder.values.codec import decode, encode
-    from autograder.values.model import Frame, Series
+    from autograder.values.model import Formula, Frame, Series, Sparse
 
 SEEDS = [
     [None, True, 1, -2.5e300, float("nan"), "text", {1: {2}, "k": [len]}],
     [np.eye(2), np.array([1, 2]), np.array([True]), np.array(["a", None, 1], dtype=object)],
     Series(["a", 1], np.array([1.0, 2.0])),
     Frame([0, 1], ["a", "b"], [np.array([1, 2]), np.array(["x", None])]),
+    [1j, np.array([1j]), Formula("x", np.ones(24)), Sparse((9, 9), np.array([3]), np.ones(1))],
+    [[1] * 1000, np.array(["a", None] * 500)],
 ]
 
 

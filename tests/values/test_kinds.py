@@ -71,6 +71,7 @@ def test_sparse_matrices_at_their_real_size():
     places = rng.integers(0, 50_000, (2, 3000))
     matrix = sparse.coo_array((rng.random(3000), tuple(places)), (50_000, 80_000))
     assert differ(sparse.csc_matrix(matrix, dtype="f4"), matrix) is None
+    assert differ(matrix.todok(), matrix) is None
     extra = sparse.coo_array(([0.5], ([7], [79_999])), matrix.shape)
     assert differ(matrix + extra, matrix).place == "[7, 79999]"
     assert differ(matrix + extra * 1e-9, matrix) is None

@@ -24,7 +24,7 @@ URL = re.compile(r"(https?|ftp)://", re.I)
 HOSTED_FOLDERS = ("/content", "/kaggle/working")
 _DRIVE = re.compile(r"[A-Za-z]:/")
 _COPY_MARK = re.compile(r"^copy of |(\s*[(（]\d+[)）]|\s+-\s+(copy|副本))+(?=\.|$)")
-_SHARED_FOLDERS = ("/", "/tmp", "/var/tmp", "/home", "/mnt", "/Users")
+_SHARED_FOLDERS = ("/", "/tmp", "/var/tmp", "/home", "/root", "/mnt", "/media", "/Users")
 _SYSTEM = re.compile(
     r"/(usr|etc|proc|sys|dev|lib\w*|s?bin|nix|System|Library)/|.*/(site|dist)-packages/"
 )
