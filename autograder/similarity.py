@@ -23,9 +23,12 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import AfterValidator
 
-from autograder.results import Record, ShownCell, Similarity, Transcript
+from autograder.results import Place, Record, ShownCell, Similarity, Transcript
 
 Integers = NDArray[np.int64]
+Span = tuple[int, int]
+Shingle = tuple[int, Span]
+"""Its hash, and where it stands in its passage."""
 
 # The kinds of shingle, kept in a hash's two lowest bits, with the tokens in one and its weight.
 # A word says more than a Chinese character, and code can be written in fewer ways than either.
@@ -43,19 +46,31 @@ LARGEST_GROUP = 12
 ALIKE_SHARE = 0.3
 PARTNERS_LISTED = 3
 PASSAGES_SHOWN = 3
-PASSAGE_CHARS = 700
+PASSAGE_CHARS = 1500
+CONTEXT_CHARS = 100
+GAP = "\n⋯\n"
 NOTEBOOK_CHARS = 100_000
 
 HAN = "\u3400-\u9fff"
 WORD = re.compile(rf"[{HAN}]|\d[\d.,]*|[^\W\d_{HAN}]+")
 TOKEN = re.compile(r"""(#.*)|("[^"\n]*"|'[^'\n]*')|(\.?[^\W\d]\w*)|\d[\w.]*|\S""")
+PICTURE = re.compile(r"data:image/[!-(*-~]++")
 FIXED_NAMES = frozenset([*keyword.kwlist, *vars(builtins)])
+
+
+class Passage(Record):
+    cell: int
+    text: str
+    is_code: bool
+
+    def shingles(self) -> tuple[Shingle, ...]:
+        return _code_shingles(self.text) if self.is_code else _prose_shingles(self.text)
 
 
 class Fingerprint(Record):
     """Shingles are 32-bit hashes in base64."""
 
-    passages: tuple[str, ...] = ()
+    passages: tuple[Passage, ...] = ()
     sizes: tuple[int, ...] = ()
     """How many of the shingles in `own` each passage has."""
     own: str = ""
@@ -64,23 +79,22 @@ class Fingerprint(Record):
 
 
 def fingerprint(transcript: Transcript) -> Fingerprint:
-    passages: list[str] = []
+    passages: list[Passage] = []
     sizes: list[int] = []
     own: dict[int, None] = {}
-    given: set[int] = set()
+    given: dict[int, None] = {}
     room = NOTEBOOK_CHARS
     for cell in transcript.cells:
         for is_own, run in _runs(cell):
             text, room = run[:room], max(0, room - len(run))
-            shingles = _code_shingles if cell.kind == "code" else _prose_shingles
-            for passage in [text] if cell.kind == "code" else text.splitlines():
-                if not is_own:
-                    given.update(shingles(passage))
-                    continue
+            is_code = cell.kind == "code"
+            for piece in [text] if is_code else text.splitlines():
+                passage = Passage(cell=cell.number, text=piece, is_code=is_code)
+                hashes = dict.fromkeys(shingle for shingle, _ in passage.shingles())
                 before = len(own)
-                own.update(dict.fromkeys(shingles(passage)))
+                (own if is_own else given).update(hashes)
                 if len(own) > before:
-                    passages.append(passage.strip("\n")[:PASSAGE_CHARS])
+                    passages.append(passage)
                     sizes.append(len(own) - before)
     return Fingerprint(
         passages=tuple(passages), sizes=tuple(sizes), own=_pack(own), given=_pack(sorted(given))
@@ -92,36 +106,88 @@ def _runs(cell: ShownCell) -> Iterator[tuple[bool, str]]:
     own = {line.strip() for line in cell.own_text.splitlines()}
     lines = (line for line in cell.source.splitlines() if line.strip())
     for is_own, run in groupby(lines, key=lambda line: line.strip() in own):
-        yield is_own, "\n".join(run)
+        yield is_own, PICTURE.sub("", "\n".join(run))
 
 
 @lru_cache(maxsize=512)
-def _prose_shingles(text: str) -> tuple[int, ...]:
-    """Figures are masked: honest ones are all alike."""
-    found = WORD.findall(unicodedata.normalize("NFKC", text).casefold())
-    words = ["0" if word[0].isdigit() else word for word in found]
+def _prose_shingles(text: str, start: int = 0) -> tuple[Shingle, ...]:
+    """Numbers are masked: honest ones are all alike."""
+    found = list(WORD.finditer(text))
+    words = [
+        "0" if w[0][0].isdigit() else unicodedata.normalize("NFKC", w[0]).casefold() for w in found
+    ]
     chinese = 2 * sum(word >= HAN[0] for word in words) > len(words)
-    return _shingles(words, CHINESE if chinese else WORDS)
+    spans = [(start + word.start(), start + word.end()) for word in found]
+    return _shingles(words, spans, CHINESE if chinese else WORDS)
 
 
 @lru_cache(maxsize=128)
-def _code_shingles(text: str) -> tuple[int, ...]:
+def _code_shingles(text: str) -> tuple[Shingle, ...]:
     tokens: list[str] = []
-    prose: list[int] = []
+    spans: list[Span] = []
+    prose: list[Shingle] = []
     for match in TOKEN.finditer(text):
         comment, string, name = match.groups()
         if comment:
-            prose += _prose_shingles(comment)
-        elif string:
-            tokens.append('"')
+            prose += _prose_shingles(comment, match.start())
+            continue
+        is_chosen = name and name[0] != "." and name not in FIXED_NAMES
+        tokens.append('"' if string else "v" if is_chosen else match[0])
+        spans.append(match.span())
+    return (*_shingles(tokens, spans, CODE), *prose)
+
+
+def _shingles(tokens: list[str], spans: list[Span], kind: int) -> tuple[Shingle, ...]:
+    width = WIDTHS[kind]
+    texts = (
+        " ".join(tokens[at : at + width]).encode(errors="replace") for at in range(len(tokens))
+    )
+    return tuple(
+        (zlib.crc32(text) & ~3 | kind, (first[0], last[1]))
+        for text, first, last in zip(texts, spans, spans[width - 1 :], strict=False)
+    )
+
+
+def _excerpt(passage: Passage, other: Passage, rare: set[int]) -> tuple[str, Place]:
+    """The parts of a passage around the rare shingles that both have, with all they share."""
+    theirs, text = {shingle for shingle, _ in other.shingles()}, passage.text
+    common = [(shingle, span) for shingle, span in passage.shingles() if shingle in theirs]
+    shared = _merged(span for _, span in common)
+    parts = _merged(_with_context(text, *span) for shingle, span in common if shingle in rare)
+    excerpt, marks = "", []
+    # The longest parts get the room, and are then shown in their order.
+    room, kept = PASSAGE_CHARS, []
+    for start, end in sorted(parts, key=lambda part: part[0] - part[1]):
+        if room > CONTEXT_CHARS:
+            kept.append((start, min(end, start + room)))
+            room -= end - start
+    for start, end in sorted(kept):
+        excerpt += GAP if excerpt else ""
+        shift = len(excerpt) - start
+        marks += [
+            (max(a, start) + shift, min(b, end) + shift) for a, b in shared if a < end and b > start
+        ]
+        excerpt += text[start:end]
+    return excerpt, Place(cell=passage.cell, shared=tuple(marks))
+
+
+def _with_context(text: str, start: int, end: int) -> Span:
+    """Widened to whole lines, unless they are very long."""
+    line_start, line_end = (
+        text.rfind("\n", 0, start) + 1,
+        f"{text[end : end + CONTEXT_CHARS]}\n".find("\n"),
+    )
+    return max(line_start, start - CONTEXT_CHARS), end + line_end
+
+
+def _merged(spans: Iterable[Span]) -> list[Span]:
+    merged: list[Span] = []
+    for start, end in sorted(spans):
+        if merged and start <= merged[-1][1] + 1:
+            merged[-1] = merged[-1][0], max(end, merged[-1][1])
         else:
-            tokens.append("v" if name and name[0] != "." and name not in FIXED_NAMES else match[0])
-    return (*_shingles(tokens, CODE), *prose)
-
-
-def _shingles(tokens: list[str], kind: int) -> tuple[int, ...]:
-    windows = zip(*(tokens[start:] for start in range(WIDTHS[kind])), strict=False)
-    return tuple(zlib.crc32(" ".join(w).encode(errors="replace")) & ~3 | kind for w in windows)
+            merged.append((start, end))
+    return merged
 
 
 def _pack(hashes: Iterable[int]) -> str:
@@ -138,17 +204,20 @@ def similar_pairs(fingerprints: Mapping[str, Fingerprint]) -> tuple[Similarity, 
     if len(students) < 4:
         return ()
     index = _Index([fingerprints[student] for student in students])
-    pairs = [
-        Similarity(students=(students[a], students[b]), score=found[0], passages=found[1])
-        for a, b in index.candidates
-        if (found := index.compare(a, b))
-    ]
+    scored = [(score, a, b) for a, b in index.candidates if (score := index.score(a, b))]
     listed = []
-    seen: Counter[str] = Counter()
-    for pair in sorted(pairs, key=lambda pair: (-pair.score, pair.students)):
-        if min(seen[student] for student in pair.students) < PARTNERS_LISTED:
+    seen: Counter[int] = Counter()
+    for score, a, b in sorted(scored, key=lambda pair: (-pair[0], pair[1:])):
+        if min(seen[a], seen[b]) < PARTNERS_LISTED:
+            seen.update((a, b))
+            shown = list(index.excerpts(a, b))
+            pair = Similarity(
+                students=(students[a], students[b]),
+                score=score,
+                passages=tuple((mine[0], theirs[0]) for mine, theirs in shown),
+                places=tuple((mine[1], theirs[1]) for mine, theirs in shown),
+            )
             listed.append(pair)
-            seen.update(pair.students)
     return tuple(listed)
 
 
@@ -172,6 +241,7 @@ class _Index:
         self._shingle = np.concatenate(shingles)
         self._student = np.repeat(np.arange(size), [len(mine) for mine in shingles])
         self._passage = np.concatenate(passages)
+        self._hashes = hashes
         self._holders = counts[self._shingle]
         self._weight = WEIGHTS[hashes[self._shingle] & 3]
         self._starts = np.searchsorted(self._student, np.arange(size + 1))
@@ -211,27 +281,29 @@ class _Index:
         sums = [np.bincount(where, np.concatenate(parts)) for parts in (shared, exclusive)]
         return found, sums[0].astype(float), sums[1].astype(float)
 
-    def compare(self, a: int, b: int) -> tuple[float, tuple[tuple[str, str], ...]] | None:
-        """The share of their distinctive text that is common, and the most alike passages."""
-        group = self._group[a] & self._group[b]
-        evidence_a, total_a = self._evidence(a, b, group)
-        evidence_b, total_b = self._evidence(b, a, group)
+    def score(self, a: int, b: int) -> float | None:
+        """The share of their distinctive text that is common. None if it is too little."""
+        evidence_a, total_a = self._evidence(a, b)
+        evidence_b, total_b = self._evidence(b, a)
         score = (evidence_a.sum() + evidence_b.sum()) / (total_a + total_b)
         needed = PAIR_EVIDENCE if score >= PAIR_SHARE else STRONG_EVIDENCE
-        if min(evidence_a.sum(), evidence_b.sum()) < needed:
-            return None
-        passages = []
-        for mine in np.argsort(-evidence_a, kind="stable")[:PASSAGES_SHOWN]:
-            if evidence_a[mine]:
-                shingles = self._shingle[self._rows(a)][self._passage[self._rows(a)] == mine]
-                hits = self._passage[self._rows(b)][np.isin(self._shingle[self._rows(b)], shingles)]
-                theirs = self._fingerprints[b].passages[np.bincount(hits).argmax()]
-                passages.append((self._fingerprints[a].passages[mine], theirs))
-        return round(float(score), 3), tuple(passages)
+        return round(float(score), 3) if min(evidence_a.sum(), evidence_b.sum()) >= needed else None
 
-    def _evidence(self, a: int, b: int, group: set[int]) -> tuple[NDArray[np.float64], float]:
+    def excerpts(self, a: int, b: int) -> Iterator[tuple[tuple[str, Place], tuple[str, Place]]]:
+        """From each one's side, the most alike passages."""
+        evidence, _ = self._evidence(a, b)
+        for place in np.argsort(-evidence, kind="stable")[:PASSAGES_SHOWN]:
+            if evidence[place]:
+                shingles = self._shingle[self._rows(a)][self._passage[self._rows(a)] == place]
+                hits = self._passage[self._rows(b)][np.isin(self._shingle[self._rows(b)], shingles)]
+                mine = self._fingerprints[a].passages[place]
+                theirs = self._fingerprints[b].passages[np.bincount(hits).argmax()]
+                rare = set(self._hashes[shingles].tolist())
+                yield _excerpt(mine, theirs, rare), _excerpt(theirs, mine, rare)
+
+    def _evidence(self, a: int, b: int) -> tuple[NDArray[np.float64], float]:
         """For each of a's passages, the weight that b has too; and the weight of all a's text."""
-        rows = self._rows(a)
+        rows, group = self._rows(a), self._group[a] & self._group[b]
         shingles, passage = self._shingle[rows], self._passage[rows]
 
         def held_by(student: int) -> NDArray[np.bool_]:

@@ -45,6 +45,7 @@ def notebook_html(transcript: Transcript, language: Language) -> str:
 def student_page(result: SubmissionResult, header: ClassResults, notebook: str) -> str:
     """One student's report. `notebook` is trusted: it comes from `notebook_html`, or is empty."""
     from autograder.render.environment import render
+    from autograder.render.transcript import source_line
 
     # The template is given no more of the class than one student may see.
     page = render(
@@ -54,6 +55,7 @@ def student_page(result: SubmissionResult, header: ClassResults, notebook: str) 
         versions=header.versions,
         mistakes=header.mistakes,
         result=result,
+        code={c.id: source_line(notebook, c.cell, c.line) for c in result.checks if c.line},
         notes=[note for note in result.notes if note.audience == "student"],
         notebook=notebook and _NOTEBOOK_PLACE,
     )

@@ -1,8 +1,15 @@
-"""What one student should fix, and in what order."""
+"""What one student should fix: each cause once, in the order of the lesson."""
 
+import math
+from collections import defaultdict
 from dataclasses import dataclass
 
+from autograder.messages import Language
+from autograder.render.wording import say
 from autograder.results import CheckResult, Note, Status, SubmissionResult
+
+STOPPED = ("raised", "limit", "unwritten", "our_machine")
+"""Causes that lie in a statement. Which check met one first is an accident."""
 
 
 @dataclass(frozen=True)
@@ -11,8 +18,16 @@ class Fix:
     followers: tuple[CheckResult, ...]
 
     @property
-    def also_lost(self) -> list[CheckResult]:
-        return [check for check in self.followers if check.status.is_failure]
+    def affected(self) -> list[CheckResult]:
+        """The checks whose points depend on it."""
+        return [
+            check for check in (self.root, *self.followers) if check.status is not Status.PASSED
+        ]
+
+    @property
+    def also_affected(self) -> list[CheckResult]:
+        """Those of them that its title does not name."""
+        return self.affected if self.root.cause in STOPPED else self.affected[1:]
 
     @property
     def not_charged(self) -> list[CheckResult]:
@@ -20,31 +35,37 @@ class Fix:
 
     @property
     def lost_points(self) -> float:
-        return sum(check.max_points - check.points for check in (self.root, *self.also_lost))
+        return sum(c.max_points - c.points for c in self.affected if c.status.is_failure)
+
+    @property
+    def pending_points(self) -> float:
+        return sum(c.max_points - c.points for c in self.affected if not c.status.is_failure)
+
+    def title(self, language: Language) -> str:
+        cause = self.root.cause
+        if cause == "unwritten" and self.root.kind == "experiment":
+            return say(language, "page-cause-no-experiment")
+        return say(language, f"page-cause-{cause}") if cause in STOPPED else self.root.title
 
 
 def fixes(result: SubmissionResult) -> list[Fix]:
-    """Each failure once, under its root cause, but for unfilled answers.
-
-    Causes of other trouble lead, in the order of the lesson; the rest go by what they cost.
-    """
-    failures = {c.id: c for c in result.checks if c.status.is_failure and not _is_unfilled(c)}
-    followers: dict[str, list[CheckResult]] = {}
+    """All that lost points or made the grader doubt, but for answers that are not filled in."""
+    troubled = {check.id: check for check in result.checks if _is_troubled(check)}
+    groups: dict[object, list[CheckResult]] = defaultdict(list)
+    for check in troubled.values():
+        if _root(check, troubled) is check:
+            groups[_cause(check)].append(check)
     for check in result.checks:
-        root = _root(check, failures)
-        if root is not check and not _is_unfilled(check):
-            followers.setdefault(root.id, []).append(check)
-    found = [
-        Fix(check, tuple(followers.get(check.id, ())))
-        for check in failures.values()
-        if _root(check, failures) is check
-    ]
-    return sorted(found, key=lambda fix: (0, 0) if fix.followers else (1, -fix.lost_points))
+        if (root := _root(check, troubled)) is not check and not _is_unfilled(check):
+            groups[_cause(root)].append(check)
+    found = [Fix(root, tuple(rest)) for root, *rest in groups.values()]
+    return sorted(found, key=lambda fix: _place(fix.root))
 
 
 def hint(check: CheckResult) -> str:
-    """None beside a named mistake, whose own advice a general hint may lead away from."""
-    return check.hint if check.status.is_failure and not check.mistake else ""
+    """A hint is about the answer. It would lead away from a named mistake, or from an error."""
+    is_known = check.mistake or check.follows or check.cause in ("raised", "limit", "unwritten")
+    return check.hint if check.status.is_failure and not is_known else ""
 
 
 def unfilled(result: SubmissionResult) -> list[CheckResult]:
@@ -63,11 +84,28 @@ def _is_unfilled(check: CheckResult) -> bool:
     return check.manual and check.status is Status.MISSING and check.mark is None
 
 
-def _root(check: CheckResult, failures: dict[str, CheckResult]) -> CheckResult:
+def _is_troubled(check: CheckResult) -> bool:
+    doubted = check.status is Status.REVIEW and not (check.manual or check.mark)
+    return doubted or (check.status.is_failure and not _is_unfilled(check))
+
+
+def _root(check: CheckResult, troubled: dict[str, CheckResult]) -> CheckResult:
     root = check
-    for _ in range(len(failures) + 1):
-        if root.follows not in failures:
+    for _ in range(len(troubled) + 1):
+        if root.follows not in troubled:
             return root
-        root = failures[root.follows]
+        root = troubled[root.follows]
     # Checks that blame each other have no root, and none of them may drop out of sight.
     return check
+
+
+def _cause(root: CheckResult) -> object:
+    """Equal for two checks that one edit would put right. A cell's gaps are filled together."""
+    if root.cause in STOPPED and root.cell:
+        return root.cause, root.cell, root.cause != "unwritten" and root.line
+    return root.id
+
+
+def _place(check: CheckResult) -> tuple[bool, bool, float, float]:
+    """The experiment comes after the code, though its knob may stand near the top."""
+    return check.manual, check.kind == "experiment", check.cell or math.inf, check.line or math.inf

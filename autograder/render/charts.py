@@ -1,4 +1,4 @@
-"""Where the class's experiments fall on a chart. Positions are percentages, so it can stretch."""
+"""Where experiments fall on a chart. Positions are percentages, so it can stretch."""
 
 import math
 from collections import Counter, defaultdict
@@ -36,6 +36,8 @@ class Scatter:
     y: Axis
     points: Counter[tuple[float, float]]
     start: tuple[float, float] | None
+    curve: Sequence[tuple[float, float]] = ()
+    """What the lesson's own code gives, from the knob's smallest value to its largest."""
 
 
 @dataclass(frozen=True)
@@ -57,12 +59,29 @@ def experiments(submissions: Iterable[SubmissionResult]) -> list[Picture]:
     return sorted(pictures, key=lambda picture: -len(picture.trials))
 
 
+def own_chart(experiment: ExperimentResult) -> tuple[ExperimentRow, Scatter] | None:
+    """One student's two runs, on the first result that has a curve, or else that moved."""
+    knob = experiment.knob
+    for row in sorted(filter(has_moved, experiment.results), key=lambda row: not row.curve):
+        start = _point(knob.before_number, row.before_number)
+        if end := _point(knob.after_number, row.after_number):
+            curve = sorted(filter(None, (_point(*point) for point in row.curve)))
+            xs, ys = zip(end, *curve, *([start] if start else []), strict=True)
+            return row, Scatter(axis(xs), axis(ys), Counter([end]), start, curve)
+    return None
+
+
+def has_moved(row: ExperimentRow) -> bool:
+    return row.before != row.after
+
+
 def _picture(knob: str, done: list[tuple[SubmissionResult, ExperimentResult]]) -> Picture:
-    moved: Counter[str] = Counter()
-    for _, experiment in done:
-        for row in experiment.results:
-            moved[row.label] += row.before != row.after and _is_drawable(row.after_number)
-    outcome = max(moved, key=moved.__getitem__, default="")
+    rows = [row for _, experiment in done for row in experiment.results]
+    moved = Counter(row.label for row in rows if has_moved(row))
+    drawable = {row.label for row in rows if _is_drawable(row.after_number)}
+    # A result that one student's slip moved is not what the knob moves.
+    usual = [label for label, count in moved.items() if 2 * count > max(moved.values())]
+    outcome = max(usual, key=lambda label: (label in drawable, moved[label]), default="")
     trials = [
         Trial(s, e, next((row for row in e.results if row.label == outcome), None)) for s, e in done
     ]

@@ -68,8 +68,9 @@ def github_annotations(results: ClassResults) -> list[str]:
             found.append(_command("warning", say(language, "page-attention"), counts))
         return found
     errors = [
-        (lines.heading(fix.root, language), lines.explanation(fix, language))
+        (lines.fix_heading(fix, language), lines.explanation(fix, language))
         for fix in advice.fixes(own)
+        if fix.root.status.is_failure
     ]
     errors += [
         (lines.heading(check, language), lines.reasons(check, language))
@@ -130,7 +131,7 @@ def _own_summary(result: SubmissionResult, language: Language) -> Iterator[str]:
     for note in problems:
         yield _markdown(lines.note(note, language))
     for fix in fixes:
-        yield f"#### {SIGNS[fix.root.status]} {_markdown(lines.heading(fix.root, language))}"
+        yield f"#### {SIGNS[fix.root.status]} {_markdown(lines.fix_heading(fix, language))}"
         yield from map(_markdown, lines.explanation(fix, language))
     if result.checks:
         yield f"### {say(language, 'page-checks')}"

@@ -2,7 +2,7 @@
 
 A page extends `base.html` and may import the macros of `parts.html`. It can use `t(key, **args)`
 for catalogue text, `asset(name)` for a file of `static/`, and the filters `prose` (text in which
-backticks mark code), `headline`, `number`, `clip` and `report_url`.
+backticks mark code), `headline`, `number`, `clip`, `marked` and `report_url`.
 """
 
 import base64
@@ -15,8 +15,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from autograder.messages import Language
-from autograder.render import advice, report_name
-from autograder.render.wording import SIGNS, clip, headline, number, say, spans
+from autograder.render import advice, charts, lines, report_name
+from autograder.render.wording import SIGNS, clip, headline, marked, number, say, spans
 
 _HERE = Path(__file__).parent
 
@@ -42,10 +42,18 @@ def environment(language: Language, *more_templates: Path) -> Environment:
         script_hash=_script_hash,
         signs=SIGNS,
         advice=advice,
+        charts=charts,
+        lines=lines,
     )
     jinja.filters.update(
-        prose=_prose, headline=headline, number=number, clip=clip, report_url=_report_url
+        prose=_prose,
+        headline=headline,
+        number=number,
+        clip=clip,
+        marked=marked,
+        report_url=_report_url,
     )
+    jinja.tests.update(moved=charts.has_moved)
     return jinja
 
 

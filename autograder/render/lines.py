@@ -8,8 +8,18 @@ from autograder.results import CheckResult, Note, SubmissionResult
 
 
 def heading(check: CheckResult, language: Language) -> str:
-    text = f"{check.title} ({number(check.points)}/{number(check.max_points)})"
-    return f"{text}   {_cell(check.cell, language)}" if check.cell else text
+    return _heading(check.title, [check], language)
+
+
+def fix_heading(fix: Fix, language: Language) -> str:
+    """With the points of all the checks that depend on it."""
+    return _heading(fix.title(language), fix.affected, language)
+
+
+def place(check: CheckResult, language: Language) -> str:
+    if check.cell and check.line:
+        return say(language, "page-cell-line", number=str(check.cell), line=str(check.line))
+    return _cell(check.cell, language) if check.cell else ""
 
 
 def note(note: Note, language: Language) -> str:
@@ -29,7 +39,7 @@ def explanation(fix: Fix, language: Language) -> list[str]:
     return reasons(fix.root, language) + [
         Message(key, checks=[check.title for check in checks]).text(language)
         for key, checks in (
-            ("page-also-lost-line", fix.also_lost),
+            ("page-also-lost-line", fix.also_affected),
             ("page-not-charged-line", fix.not_charged),
         )
         if checks
@@ -49,11 +59,25 @@ def totals(result: SubmissionResult, language: Language) -> list[str]:
             lost=number(lost_points(result)),
         )
     ]
-    if result.late_penalty_percent:
-        percent, final = number(result.late_penalty_percent), number(result.final_score or 0)
-        found.append(say(language, "page-late-penalty", percent=percent, final=final))
+    found += adjustments(result, language)
     if result.provisional:
         found.append(say(language, "page-provisional"))
+    return found
+
+
+def adjustments(result: SubmissionResult, language: Language) -> list[str]:
+    """All that stands between the points earned and the grade."""
+    if result.excused:
+        return [say(language, "page-excused-help")]
+    found = []
+    if result.late_penalty_percent:
+        found.append(
+            say(language, "page-late-penalty", percent=number(result.late_penalty_percent))
+        )
+    if result.bonus:
+        found.append(say(language, "page-bonus", points=number(result.bonus)))
+    if found:
+        found.append(say(language, "page-final", final=number(result.final_score or 0)))
     return found
 
 
@@ -78,9 +102,16 @@ def class_totals(overview: Overview) -> list[str]:
         "page-similar-line": len(results.similar),
     }
     found += [say(language, key, count=count) for key, count in counts.items() if count]
+    if overview.untested:
+        found.append(overview.untested)
     if not results.sandboxed:
         found.append(say(language, "page-unsandboxed"))
     return found
+
+
+def _heading(title: str, checks: list[CheckResult], language: Language) -> str:
+    earned, most = sum(c.points for c in checks), sum(c.max_points for c in checks)
+    return f"{title} ({number(earned)}/{number(most)})   {place(checks[0], language)}".rstrip()
 
 
 def _cell(cell: int, language: Language) -> str:

@@ -12,20 +12,18 @@ from typing import Any
 
 import nh3
 from markdown_it import MarkdownIt
-from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, Keyword, Name, Number, Operator, String
 
+from autograder.render.maths import mathml, on_single_lines
+
 _HIGHLIGHT_CHARS = 2_000
-_FORMULA_CHARS = 2_000
 _CLEAN_CHARS = 400_000
 _TAGS = 10_000
 # An HTML parser reopens each unclosed formatting tag in every later block.
 _REOPENED_TAGS = 200_000
 _FORMATTING_TAG = re.compile(r"<(?:[abisu]|big|code|em|font|nobr|small|strike|strong|tt)\b")
-# A macro can make a short formula expand without limit.
-_TEX_MACRO = re.compile(r"\\(?:def|(?:re)?new(?:command|environment))")
 _INLINE_IMAGE = re.compile(r"data:image/(?:png|jpeg|gif|webp|svg\+xml)[;,]")
 
 _HTML_TAGS = """a b blockquote br caption code dd del details div dl dt em h1 h2 h3 h4 h5 h6 hr i
@@ -102,7 +100,7 @@ def _token_class(token: Any) -> str:
 
 @lru_cache(maxsize=256)
 def markdown(source: str) -> str | None:
-    return sanitised(_MARKDOWN.render(source), typed=source)
+    return sanitised(_MARKDOWN.render(on_single_lines(source)), typed=source)
 
 
 def sanitised(html: str, typed: str | None = None) -> str | None:
@@ -120,18 +118,6 @@ def sanitised(html: str, typed: str | None = None) -> str | None:
     return re.sub(r"<(/?)h([1-6])>", lambda h: f"<{h[1]}h{min(int(h[2]) + 2, 6)}>", clean)
 
 
-def _mathml(tex: str, options: dict[str, Any]) -> str:
-    from latex2mathml.converter import convert
-
-    as_typed = f"<code>{escape(tex)}</code>"
-    if len(tex) > _FORMULA_CHARS or _TEX_MACRO.search(tex):
-        return as_typed
-    try:
-        return convert(tex, display="block" if options["display_mode"] else "inline")
-    except Exception:  # The library's errors for bad TeX share no narrower base.
-        return as_typed
-
-
 def _attribute(_tag: str, name: str, value: str) -> str | None:
     if name == "src":
         return value if _INLINE_IMAGE.match(value) else None
@@ -145,12 +131,11 @@ _MARKDOWN = (
     .enable(["table", "strikethrough"])
     .use(
         dollarmath_plugin,
-        renderer=_mathml,
+        renderer=mathml,
         allow_labels=False,
         allow_digits=False,
         double_inline=True,
     )
-    .use(amsmath_plugin, renderer=lambda tex: _mathml(tex, {"display_mode": True}))
 )
 # The parser compiles its rules on first use, which is not safe from two threads at once.
 _MARKDOWN.render("*a*")

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 
 from propcache import cached_property
 
+from autograder.messages import Message
+from autograder.render.advice import Fix, fixes
 from autograder.render.wording import number, say
 from autograder.results import CheckResult, ClassResults, Flag, Note, Status, SubmissionResult
 
@@ -61,7 +63,7 @@ class Group:
 class Overview:
     def __init__(self, results: ClassResults) -> None:
         self.results = results
-        self.graded = [s for s in results.submissions if s.status == "graded"]
+        self.graded = [s for s in results.submissions if s.status == "graded" and not s.excused]
         self.scores = [s.score or 0.0 for s in self.graded]
         self.max_score = max((s.max_score for s in results.submissions), default=0.0)
         self.pending = any(s.pending for s in self.graded)
@@ -94,13 +96,30 @@ class Overview:
 
     @cached_property
     def mistakes(self) -> list[Group]:
+        """By title, since one mistake may be declared once for each way to spell it."""
         found: dict[str, dict[str, Entry]] = defaultdict(dict)
         for submission, check in self._checks():
             if check.mistake:
                 entry = Entry(submission, check_id=check.id)
-                found[check.mistake].setdefault(submission.student, entry)
-        titles = self.results.mistakes
-        return _largest_first([Group(titles.get(m, m), [*e.values()]) for m, e in found.items()])
+                title = self.results.mistakes.get(check.mistake, check.mistake)
+                found[title].setdefault(submission.student, entry)
+        for submission, fix in self._fixes:
+            root = fix.root
+            if root.cause in ("raised", "limit") and not root.mistake:
+                entry = Entry(submission, root.message, root.id)
+                found[fix.title(self.results.language)].setdefault(submission.student, entry)
+        return _largest_first([Group(title, [*e.values()]) for title, e in found.items()])
+
+    @cached_property
+    def untested(self) -> str:
+        """A warning that names the checks on which a pasted answer would pass, if there are any."""
+        titles = {check.id: check.title for check in self.results.checks}
+        names = [titles.get(check, check) for check in self.results.untested]
+        return Message("page-untested", checks=names).text(self.results.language) if names else ""
+
+    @property
+    def has_final_scores(self) -> bool:
+        return any(s.late_penalty_percent or s.bonus for s in self.results.submissions)
 
     @cached_property
     def shared_values(self) -> list[Group]:
@@ -130,7 +149,7 @@ class Overview:
                 [
                     Entry(s, "" if status == "not_submitted" else _joined(s.notes))
                     for s in self.results.submissions
-                    if s.status == status
+                    if s.status == status and not s.excused
                 ],
             )
             for status in ("grader_error", "unreadable", "not_submitted")
@@ -138,22 +157,21 @@ class Overview:
         groups += [
             Group(
                 say(language, f"page-flag-{flag}"),
-                [Entry(s) for s in self.results.submissions if flag in s.flags],
+                [_flagged(s, flag) for s in self.results.submissions if flag in s.flags],
                 say(language, f"page-flag-{flag}-help"),
             )
             for flag in Flag
         ]
+        choices = [Entry(s, _joined(s.notes)) for s in self.graded if s.attempt_undecided]
+        groups.append(Group(say(language, "page-attempt-undecided"), choices))
+        stale = [Entry(s, c.title, c.id) for s, c in self._checks() if c.mark and c.mark.stale]
         undecided: dict[str, list[Entry]] = defaultdict(list)
-        stale = []
-        for submission, check in self._checks():
-            if check.mark and check.mark.stale:
-                stale.append(Entry(submission, check.title, check.id))
-            elif (
-                check.status is Status.REVIEW
-                and not check.manual
-                and not _echoes(submission, check)
-            ):
-                undecided[check.title].append(Entry(submission, check.message, check.id))
+        for submission, fix in self._fixes:
+            waiting = [c for c in fix.affected if c.status is Status.REVIEW and not c.mark]
+            flagged = fix.root.cause == "our_machine" and Flag.MISSING_LIBRARY in submission.flags
+            if waiting and not (flagged or submission.attempt_undecided):
+                entry = Entry(submission, waiting[0].message, waiting[0].id)
+                undecided[fix.title(language)].append(entry)
         groups += [
             Group(say(language, "page-undecided", check=title), entries)
             for title, entries in undecided.items()
@@ -162,6 +180,7 @@ class Overview:
         remarks = [
             Entry(s, text)
             for s in self.graded
+            if not s.attempt_undecided
             if (text := _joined(tuple(n for n in s.notes if n.audience == "teacher")))
         ]
         groups.append(Group(say(language, "page-remarks"), remarks))
@@ -171,13 +190,20 @@ class Overview:
     def needing_attention(self) -> int:
         return len({e.submission.student for group in self.attention for e in group.entries})
 
+    @cached_property
+    def _fixes(self) -> list[tuple[SubmissionResult, Fix]]:
+        return [(submission, fix) for submission in self.graded for fix in fixes(submission)]
+
     def _checks(self) -> Iterator[tuple[SubmissionResult, CheckResult]]:
         return ((submission, check) for submission in self.graded for check in submission.checks)
 
 
-def _echoes(submission: SubmissionResult, check: CheckResult) -> bool:
-    """Whether the check is undecided only because the one that it follows is."""
-    return any(c.id == check.follows and c.status is Status.REVIEW for c in submission.checks)
+def _flagged(submission: SubmissionResult, flag: Flag) -> Entry:
+    """What is missing is said once, however many checks it stopped."""
+    stopped = [check for check in submission.checks if check.cause == "our_machine"]
+    if flag is Flag.MISSING_LIBRARY and stopped:
+        return Entry(submission, stopped[0].message, stopped[0].id)
+    return Entry(submission)
 
 
 def _joined(notes: tuple[Note, ...]) -> str:

@@ -16,18 +16,18 @@ _MISTAKES_SHOWN = 5
 def print_class_summary(results: ClassResults, console: Console) -> None:
     """Counts only: a terminal may be a public log."""
     language, overview = results.language, Overview(results)
-    _print(console, results.title or results.assignment, "bold")
+    print_line(console, results.title or results.assignment, "bold")
     for line in lines.class_totals(overview):
-        _print(console, line)
+        print_line(console, line)
     for heading, groups in (
         ("page-mistakes", overview.mistakes[:_MISTAKES_SHOWN]),
         ("page-attention", overview.attention),
     ):
         if groups:
             console.print()
-            _print(console, say(language, heading), "bold")
+            print_line(console, say(language, heading), "bold")
         for group in groups:
-            _print(console, f"{len(group.entries):>4}  {group.title}", hang=6)
+            print_line(console, f"{len(group.entries):>4}  {group.title}", hang=6)
 
 
 def print_submission(result: SubmissionResult, header: ClassResults, console: Console) -> None:
@@ -35,54 +35,60 @@ def print_submission(result: SubmissionResult, header: ClassResults, console: Co
 
     def section(key: str) -> None:
         console.print()
-        _print(console, say(language, key), "bold underline")
+        print_line(console, say(language, key), "bold underline")
 
-    def title(check: CheckResult) -> None:
+    def title(check: CheckResult, text: str = "") -> None:
         style = f"bold {_COLOURS.get(check.status, 'red')}" if check.status.is_failure else ""
-        _print(console, f"{SIGNS[check.status]} {lines.heading(check, language)}", style, hang=2)
+        print_line(
+            console,
+            f"{SIGNS[check.status]} {text or lines.heading(check, language)}",
+            style,
+            hang=2,
+        )
 
-    _print(console, header.title or header.assignment, "bold")
+    print_line(console, header.title or header.assignment, "bold")
     if result.file:
-        _print(console, result.file, "dim")
+        print_line(console, result.file, "dim")
     fixes, problems = advice.fixes(result), advice.problems(result)
     if result.status == "graded" and (fixes or problems):
         section("page-fix-first")
     for note in problems:
-        _print(console, f"! {lines.note(note, language)}", "red", hang=2)
+        print_line(console, f"! {lines.note(note, language)}", "red", hang=2)
     for fix in fixes:
-        title(fix.root)
+        title(fix.root, lines.fix_heading(fix, language))
         for line in lines.explanation(fix, language):
-            _print(console, line, indent=2)
+            print_line(console, line, indent=2)
     if unfilled := advice.unfilled(result):
         section("page-unfilled")
         for check in unfilled:
             title(check)
-            _print(console, check.message, indent=2)
+            print_line(console, check.message, indent=2)
+    told = {check.id for fix in fixes for check in fix.affected}
     for status, key in ((Status.REVIEW, "page-awaiting"), (Status.DEFERRED, "page-at-grading")):
-        if waiting := [check for check in result.checks if check.status is status]:
+        if waiting := [c for c in result.checks if c.status is status and c.id not in told]:
             section(key)
         for check in waiting:
             title(check)
-            if status is Status.REVIEW and not check.manual:
-                _print(console, check.message, indent=2)
     if remarks := [n for n in result.notes if n.audience == "student" and n.level == "info"]:
         section("page-notes")
     for note in remarks:
-        _print(console, f"- {lines.note(note, language)}", hang=2)
+        print_line(console, f"- {lines.note(note, language)}", hang=2)
     if result.experiment:
         section("page-experiment")
         for row in (result.experiment.knob, *result.experiment.results):
-            _print(console, f"{headline(row.label)}: {row.before} → {row.after}", indent=2)
+            print_line(console, f"{headline(row.label)}: {row.before} → {row.after}", indent=2)
     console.print()
     if result.score is not None:
         passed = sum(check.status is Status.PASSED for check in result.checks)
         count = say(language, "page-passed-count", passed=passed, count=len(result.checks))
-        _print(console, f"✓ {count}" if passed else count, "green" if passed else "")
+        print_line(console, f"✓ {count}" if passed else count, "green" if passed else "")
     for place, line in enumerate(lines.totals(result, language)):
-        _print(console, line, "" if place else "bold")
+        print_line(console, line, "" if place else "bold")
 
 
-def _print(console: Console, text: str, style: str = "", indent: int = 0, hang: int = 0) -> None:
+def print_line(
+    console: Console, text: str, style: str = "", indent: int = 0, hang: int = 0
+) -> None:
     if not text:
         return
     if not console.encoding.startswith("utf"):

@@ -2,8 +2,10 @@
 
 import base64
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
+from urllib.parse import quote
 
 from autograder.messages import Language
 from autograder.render import markup
@@ -18,7 +20,10 @@ _NOTEBOOK_CHARS = 600_000
 _OUTPUTS = 200
 _OUTPUT_LINES = 200
 PICTURES = {"png": "image/png", "jpeg": "image/jpeg", "svg": "image/svg+xml"}
-_PASTED_IMAGE = re.compile(r"data:image/[\w+]+;base64,[\w+/=]{2000,}")
+_PASTED_CHARS = 20_000_000
+_PASTED_IN_A_CELL = 50
+_PASTED = re.compile(r"data:image/(?:png|jpe?g|gif|webp|bmp|svg\+xml);base64,[A-Za-z0-9+/=]++")
+_STAND_IN = "data:image/png;,"
 # scikit-learn's diagram is a jumble without its style sheet, but carries a plain form of itself.
 _ESTIMATOR_TEXT = re.compile(r'"sk-text-repr-fallback">(<pre>[^<]*</pre>)')
 
@@ -29,6 +34,15 @@ def render_transcript(transcript: Transcript, language: Language) -> str:
     if (left_out := len(transcript.cells) - _CELLS) > 0:
         cells.append(f'<p class="cut">{say(language, "page-cells-cut", count=left_out)}</p>')
     return "\n".join(cells)
+
+
+def source_line(notebook: str, cell: int | None, line: int | None) -> str:
+    """One line of code, highlighted, out of what `render_transcript` made. Empty if absent."""
+    _, _, rest = notebook.partition(f'<section class="cell code" id="cell-{cell}">')
+    if not rest:
+        _, _, rest = notebook.partition(f'<section class="cell code stopped" id="cell-{cell}">')
+    lines = re.findall(r"<span[^>]*>(.*)\n</span>", rest[: rest.find("</pre>")])
+    return str(lines[line - 1]).strip() if line and line <= len(lines) else ""
 
 
 def picture_address(output: Output) -> str:
@@ -43,13 +57,14 @@ def picture_address(output: Output) -> str:
 class _Writer:
     language: Language
     room_chars: int = _NOTEBOOK_CHARS
+    pasted_room_chars: int = _PASTED_CHARS
 
     def cell(self, cell: ShownCell) -> str:
         if cell.kind == "code":
             body = self._code(cell) + "".join(map(self._output, cell.outputs[:_OUTPUTS]))
             body += self._cut_notice() if len(cell.outputs) > _OUTPUTS else ""
         elif cell.kind == "markdown":
-            body = self._markdown(cell.source)
+            body = self._markdown(cell.source, cell.pictures)
         else:
             body = self._text(cell.source, "raw")
         classes = f"cell {cell.kind}"
@@ -85,10 +100,37 @@ class _Writer:
             return self._html(output.data)
         return self._text(output.data, output.kind)
 
-    def _markdown(self, source: str) -> str:
-        # A pasted screenshot would use up the cell's room and hide the words after it.
-        source, cut = self._take(_PASTED_IMAGE.sub("", source))
-        return (self._rich(markup.markdown(source), "rich") or self._text(source, "raw")) + cut
+    def _markdown(self, source: str, attached: Sequence[tuple[str, str]] = ()) -> str:
+        # A picture would use up the cell's room and hide the words after it, so a short address
+        # stands in for it until the Markdown has been sanitised.
+        pictures: list[str] = []
+
+        def stand_in(address: str) -> str:
+            pictures.append(address)
+            return f"{_STAND_IN}{len(pictures) - 1}"
+
+        source = _PASTED.sub(lambda found: stand_in(found[0]), source)
+        for name, address in sorted(attached[:_PASTED_IN_A_CELL], key=lambda pair: -len(pair[0])):
+            short = stand_in("".join(address.split()))
+            for spelling in (name, quote(name), name.replace(" ", "%20")):
+                source = source.replace(f"attachment:{spelling}", short)
+        source, cut = self._take(source)
+        html = self._rich(markup.markdown(source), "rich")
+        html = re.sub(
+            rf'<img src="{_STAND_IN}(\d{{1,9}})">',
+            lambda found: self._pasted("".join(pictures[int(found[1]) : int(found[1]) + 1])),
+            html,
+        )
+        return (html or self._text(source, "raw")) + cut
+
+    def _pasted(self, address: str) -> str:
+        if len(address) > self.pasted_room_chars or not _PASTED.fullmatch(address):
+            return self._no_picture()
+        self.pasted_room_chars -= len(address)
+        return f'<img alt="{say(self.language, "page-pasted")}" src="{address}">'
+
+    def _no_picture(self) -> str:
+        return f"<small>{say(self.language, 'page-image-omitted')}</small>"
 
     def _html(self, source: str) -> str:
         if estimator := _ESTIMATOR_TEXT.search(source):
@@ -103,7 +145,7 @@ class _Writer:
         self.room_chars = max(0, self.room_chars - cost)
         if html is None:
             return ""
-        html = html.replace("<img>", f"<small>{say(self.language, 'page-image-omitted')}</small>")
+        html = html.replace("<img>", self._no_picture())
         return f'<div class="{classes}">{html}</div>'
 
     def _text(self, text: str, kind: str) -> str:

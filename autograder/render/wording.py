@@ -1,7 +1,9 @@
 """Words, numbers and signs that every format shows alike."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
+from itertools import pairwise
 
 from autograder.messages import Language, Message
 from autograder.results import Status
@@ -40,6 +42,12 @@ def printable(text: str) -> str:
 
 def clip(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def marked(text: str, marks: Iterable[tuple[int, int]]) -> list[tuple[str, bool]]:
+    """The text in pieces, each with whether it lies between a pair of offsets."""
+    edges = [0, *(edge for mark in marks for edge in mark), len(text)]
+    return [(text[a:b], bool(place % 2)) for place, (a, b) in enumerate(pairwise(edges))]
 
 
 def headline(label: str) -> str:

@@ -39,6 +39,30 @@ def test_students_are_grouped_by_mistake_and_by_unexplained_value():
     assert members(Overview(results).mistakes) == [("Wrong rows", ["named"])]
 
 
+def test_the_class_is_grouped_by_cause():
+    def stopped(student, status, cause, **fields):
+        checks = (
+            check(str(n), status, cause=cause, cell=2, line=1, message="why") for n in range(12)
+        )
+        return graded(student, *checks, **fields)
+
+    overview = Overview(
+        classroom(
+            graded("one", check("a", "failed", mistake="m1")),
+            graded("other", check("a", "failed", mistake="m2")),
+            stopped("crash", "error", "raised"),
+            stopped("torch", "review", "our_machine", flags=(Flag.MISSING_LIBRARY,)),
+            mistakes={"m1": "No absolute value", "m2": "No absolute value"},
+        )
+    )
+    assert members(overview.mistakes) == [
+        ("No absolute value", ["one", "other"]),
+        ("The code stops with an error", ["crash"]),
+    ]
+    assert members(overview.attention) == [("Library not installed", ["torch"])]
+    assert overview.attention[0].entries[0].detail == "why"
+
+
 def test_routine_marking_is_counted_and_not_listed():
     essay = check("essay", "review", manual=True)
     overview = Overview(

@@ -1,3 +1,4 @@
+import base64
 import re
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -5,10 +6,12 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from browser import chromium, tab  # noqa: F401
 from render.samples import check, classroom, experiment, graded, transcript, ungraded
+from store.lookalikes import STARTER, lookalike_class, notebook
 
 from autograder.render import class_page, notebook_html, report_name, student_page
-from autograder.results import Mark, Note, Similarity
+from autograder.results import CheckInfo, ExperimentRow, Mark, Note, Similarity
 from autograder.runs import Output
+from autograder.similarity import fingerprint, similar_pairs
 
 # ruff: noqa: F811
 
@@ -84,7 +87,9 @@ def test_a_student_can_neither_run_script_nor_fetch_nor_touch_the_score(tab, can
     page = tab.show(without_policy(html), tmp_path / "report.html")
 
     assert (tab.dialogs, tab.outside_requests, asked) == ([], [], [])
-    assert page.locator("script, iframe, svg, dialog, body style, [onerror]").count() == 0
+    assert (
+        page.locator("script, iframe, svg:not(.chart), dialog, body style, [onerror]").count() == 0
+    )
     assert page.locator(".rich :is([class], [id], [style], [href]:not([href^=http]))").count() == 0
     assert page.locator(".notebook > .cell").count() == len(cells)
     assert page.locator("#score b").inner_text() == "0"
@@ -148,8 +153,90 @@ def test_long_words_do_not_widen_a_page_on_a_phone(tab, tmp_path, language):
     word = "W" * 300
     results = classroom(filled_with(word, word), filled_with(word, "b"), language=language)
     outputs = Output("stdout", word), Output("html", f"<table><tr>{'<td>12345' * 50}</table>")
-    notebook = notebook_html(transcript({"kind": "code", "source": word, "outputs": outputs}), "en")
+    ran = notebook_html(transcript({"kind": "code", "source": word, "outputs": outputs}), "en")
     tab.page.set_viewport_size({"width": 360, "height": 700})
-    for html in student_page(results.submissions[0], results, notebook), class_page(results):
+    for html in student_page(results.submissions[0], results, ran), class_page(results):
         page = tab.show(html, tmp_path / "page.html")
         assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_a_search_ignores_accents_and_survives_back(tab, tmp_path):
+    names = {"1": "María", "2": "Omar"}
+    results = classroom(*(graded(s, check("a"), name=name) for s, name in names.items()))
+    (tmp_path / "students").mkdir()
+    (tmp_path / "students/1.html").write_text("report")
+    page = tab.show(class_page(results), tmp_path / "index.html")
+    page.fill("#search", "maria")
+    page.click("#roll tbody a:visible")
+    page.go_back()
+    assert page.input_value("#search") == "maria"
+    assert page.locator("#roll tbody a:visible").all_inner_texts() == ["1"]
+
+
+def test_an_alike_pair_shows_what_it_shares_however_deep_that_lies(tab, tmp_path):
+    students, _ = lookalike_class(20, "en", copies=0)
+    copied = STARTER.replace("(", "((").replace(")", ",))").replace("for ", "async for ")
+    for student, line in {"s0001": "a = b + {}", "s0002": "del c[{}]"}.items():
+        code = "\n".join([*(line.format(n % 2) for n in range(150)), copied])
+        students[student] = notebook(code, students[student].cells[2].own_text)
+    similar = similar_pairs({student: fingerprint(work) for student, work in students.items()})
+    page = tab.show(class_page(classroom(similar=similar)), tmp_path / "index.html")
+    for side in page.locator(".passages tbody tr").first.locator("td").all():
+        assert side.locator("small").inner_text() == "cell 2"
+        assert "".join(side.locator("mark").all_inner_texts()).count("async for") == 8
+        assert side.inner_text().count("\n") < 20
+
+
+def test_the_class_page_heads_each_column_and_names_what_is_untested(tab, tmp_path):
+    flagged = ExperimentRow(label="Flagged lines", before="[38]", after="[]")
+    done = experiment(2000, 90, knob="Limit", prediction="It slips through")
+    done = done.model_copy(update={"results": (*done.results, flagged)})
+    info = CheckInfo(id="a", title="Row count", max_points=10)
+    results = classroom(graded("s", check("a"), experiment=done), checks=(info,), untested=("a",))
+    page = tab.show(class_page(results), tmp_path / "index.html")
+    heads, row = (line.split("\t") for line in page.inner_text(".predictions").strip().split("\n"))
+    assert heads == ["Student", "New value", "Flagged lines", "Prediction"]
+    assert row == ["s", "2000", "[38] → []", "It slips through"]
+    assert "pass them: Row count." in page.inner_text("#untested")
+    assert "Nothing needs" not in page.inner_text("#attention")
+
+
+def test_the_prediction_stands_beside_a_chart_with_the_students_point_on_it(tab, tmp_path):
+    done = experiment(900, 45, prediction="It doubles")
+    curve = tuple((x, x / 20) for x in (450, 900, 1800, 3600))
+    done = done.model_copy(
+        update={"results": (done.results[1].model_copy(update={"curve": curve}),)}
+    )
+    html = student_page(graded("s", check("a"), experiment=done), classroom(), "")
+    page = tab.show(html, tmp_path / "report.html")
+
+    def centre(found):
+        box = found.bounding_box()
+        return round(box["x"] + box["width"] / 2), round(box["y"] + box["height"] / 2)
+
+    assert centre(page.locator(".after")) == centre(page.locator("circle.curve").nth(1))
+    said, happened = (part.bounding_box() for part in page.locator(".beside > div").all())
+    assert said["y"] == happened["y"]
+    assert said["x"] + said["width"] <= happened["x"]
+
+
+def test_paper_working_shows_and_a_wide_table_fits_the_paper(tab, tmp_path):
+    drawing = b'<svg xmlns="http://www.w3.org/2000/svg" width="30" height="20"/>'
+    picture = f"data:image/svg+xml;base64,{base64.b64encode(drawing).decode()}"
+    text = r"![](attachment:手算%201.svg) $$\begin{aligned}abcdef&=b\\&=cdefgh\end{aligned}$$"
+    tables = tuple(Output("html", f"<table><tr>{'<td>1234.567' * n}</table>") for n in (14, 30, 90))
+    cells = (
+        {"kind": "markdown", "source": text, "pictures": (("手算 1.svg", picture),)},
+        {"kind": "code", "source": "frame", "outputs": tables},
+    )
+    ran = notebook_html(transcript(*cells), "en")
+    tab.page.set_viewport_size({"width": 688, "height": 900})  # A4, less its margins.
+    page = tab.show(student_page(graded("s", check("a")), classroom(), ran), tmp_path / "a.html")
+    assert page.evaluate("document.querySelector('.rich img').naturalWidth") == 30
+    assert len({round(sign.bounding_box()["x"]) for sign in page.locator("mo").all()}) == 1
+    page.emulate_media(media="print")
+    for table in page.locator(".rich table").all():
+        box = table.locator("td").last.bounding_box()
+        assert box["x"] + box["width"] <= page.locator(".content").last.evaluate(
+            "content => content.getBoundingClientRect().right + 0.5"
+        )

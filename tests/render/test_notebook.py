@@ -57,7 +57,33 @@ def test_tex_that_cannot_be_converted_is_shown_as_typed(tex):
 
 def test_words_after_a_pasted_screenshot_are_shown():
     page = prose(f"![](data:image/png;base64,{'A' * 500_000}) my answer")
-    assert "[image not included]</small> my answer" in page
+    assert 'AAAA"> my answer' in page
+
+
+def test_pasted_pictures_are_bounded_and_checked():
+    large = ("a.png", f"data:image/png;base64,{'A' * 8_000_000}")
+    broken = ("b.png", 'data:image/png;base64,"><script>')
+    source = "![](attachment:a.png)" * 3 + "![](attachment:b.png) ![](data:image/png;,7)"
+    cell = {"kind": "markdown", "source": source, "pictures": (large, broken)}
+    page = notebook_html(transcript(cell), "en")
+    assert (page.count("<img"), page.count("[image not included]")) == (2, 3)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "$$\\begin{aligned}a&=b\\\\&=c\\end{aligned}$$",
+        "so\n$$\n\\begin{aligned}\na &= b \\\\\n\n- d &= c\n\\end{aligned}\n$$\nholds",
+        "so \\begin{aligned}a&=b\\\\&=c\\end{aligned}",
+        "$\\displaystyle \\begin{aligned}a&=b\\\\&=c\\end{aligned}$",
+        "$$\\begin{eqnarray}a&=&b\\\\c&=&d\\end{eqnarray}$$",
+        "$$a=b\\\\c=d$$",
+    ],
+)
+def test_a_formula_of_two_rows_has_two_rows(source):
+    page = prose(source)
+    assert (page.count("<mtr>"), page.count("&amp;"), page.count("$")) == (2, 0, 0)
+    assert "<mtr>" not in prose(f"```\n{source}\n```")
 
 
 def test_an_estimator_is_shown_in_its_plain_form():

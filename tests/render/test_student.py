@@ -3,9 +3,9 @@ import re
 import sys
 
 import pytest
-from render.samples import check, classroom, experiment, graded, ungraded
+from render.samples import check, classroom, experiment, graded, transcript, ungraded
 
-from autograder.render import advice, student_page
+from autograder.render import advice, notebook_html, student_page
 from autograder.results import CheckInfo, Flag, Mark, Note, Similarity
 
 
@@ -30,8 +30,8 @@ def test_a_page_holds_its_notebook_once_and_lets_go_of_it():
 def test_root_causes_lead_and_hold_what_follows_them():
     result = graded(
         "s",
-        check("big", "failed", max_points=30),
-        check("root", "failed"),
+        check("big", "failed", max_points=30, cell=9),
+        check("root", "failed", cell=4),
         check("child", "error", follows="root"),
         check("grandchild", "missing", follows="child"),
         check("credited", follows="root"),
@@ -39,9 +39,33 @@ def test_root_causes_lead_and_hold_what_follows_them():
     )
     first, second = advice.fixes(result)
     assert (first.root.id, first.lost_points, second.root.id) == ("root", 30, "big")
-    assert [c.id for c in first.also_lost] == ["child", "grandchild"]
+    assert [c.id for c in first.also_affected] == ["child", "grandchild"]
     assert [c.id for c in first.not_charged] == ["credited"]
     assert [c.id for c in advice.unfilled(result)] == ["essay"]
+
+
+def test_causes_come_in_the_lessons_order_with_the_experiment_last():
+    result = graded(
+        "s",
+        check("knob", "failed", kind="experiment", cell=1, max_points=50),
+        check("nowhere", "missing"),
+        check("lower", "failed", cell=3, line=8, max_points=40),
+        check("upper", "review", cell=3, line=2),
+    )
+    assert [fix.root.id for fix in advice.fixes(result)] == ["upper", "lower", "nowhere", "knob"]
+
+
+def test_one_error_is_one_card_with_its_line_and_its_whole_cost():
+    stopped = {"cause": "raised", "cell": 1, "line": 2, "message": "NameError", "hint": "legend"}
+    result = graded("s", check("plot", "error", **stopped), check("mae", "error", **stopped))
+    ran = notebook_html(transcript({"kind": "code", "source": "a = 1\n  b < c"}), "en")
+    cards = (
+        student_page(result, classroom(), ran).partition('class="fixes"')[2].partition("</ol>")[0]
+    )
+    assert " ".join(re.sub("<[^>]+>", " ", cards).split()) == (
+        "> The code stops with an error cell 1, line 2 −20 b &lt; c NameError "
+        "This affects: Title plot , Title mae"
+    )
 
 
 def test_a_failure_is_listed_even_when_its_cause_is_not():
@@ -60,7 +84,13 @@ def test_waiting_points_and_the_late_penalty_stand_apart_from_lost_points():
     checks = check("a"), check("b", "failed"), check("c", "review", max_points=25)
     text = words(graded("s", *checks, late_penalty_percent=10))
     assert "Earned 10 Awaiting your teacher 25 Lost 10" in text
-    assert "10% comes off the points earned, which leaves 9." in text
+    assert "10% comes off the points earned. The final score is 9." in text
+
+
+def test_a_bonus_an_excuse_and_a_grade_given_by_hand_are_said():
+    assert "added 2. The final score is 12." in words(graded("s", check("a"), bonus=2))
+    assert "Nothing handed in" not in words(ungraded("s", "not_submitted", excused=True))
+    assert "Nothing to fix" not in words(graded("s"))
 
 
 def test_a_self_check_says_that_it_is_provisional():
@@ -115,6 +145,7 @@ def test_an_ungraded_page_gives_the_reason_and_no_score(status, language):
 def test_the_experiment_is_a_before_and_after_table(order, said):
     done = experiment(900, 45, prediction="It doubles", order=order)
     text = words(graded("s", check("a"), experiment=done))
+    assert "What happened Outlier: 1800 → 900 Polluted MAE: 90 → 45" in text
     assert "1800 900 Clean MAE No change 5 5 Polluted MAE 90 45" in text
     assert "It doubles A prediction that turns out wrong costs nothing" in text
     assert said in text

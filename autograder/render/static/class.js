@@ -2,7 +2,7 @@
 const table = document.getElementById("roll");
 const body = table.tBodies[0];
 const headers = [...table.tHead.rows[0].cells];
-const fold = (text) => text.normalize("NFKC").toLowerCase();
+const fold = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 const rows = [...body.rows].map((element) => {
   const cells = [...element.cells].map((cell) => cell.textContent.trim());
   return { element, cells, text: fold(cells.join(" ")) };
@@ -23,8 +23,16 @@ headers.forEach((header, column) => {
   });
 });
 
-document.getElementById("search").addEventListener("input", ({ target }) => {
-  const words = fold(target.value).split(/\s+/);
+const search = document.getElementById("search");
+function filter() {
+  const words = fold(search.value).split(/\s+/);
   for (const row of rows) row.element.hidden = !words.every((word) => row.text.includes(word));
   document.getElementById("shown").value = rows.filter((row) => !row.element.hidden).length;
+}
+search.addEventListener("input", () => {
+  history.replaceState({ search: search.value }, "");
+  filter();
 });
+// Back loads the page afresh, and a browser that refills the box sends no input event.
+search.value = history.state?.search ?? search.value;
+filter();
