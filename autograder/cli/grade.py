@@ -128,8 +128,7 @@ def command(
         from rich.console import Console
 
         from autograder.grading.batch import grade_class
-        from autograder.render.terminal import _print as print_line
-        from autograder.render.terminal import print_class_summary
+        from autograder.render.terminal import print_class_summary, print_line
 
         results = grade_class(assignment, submissions, options, host, track)
     print_class_summary(results, Console())

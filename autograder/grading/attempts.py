@@ -12,7 +12,8 @@ from autograder.grading.handins import Reading, choose, readings, trial_for
 from autograder.grading.memo import Memo
 from autograder.grading.options import Options
 from autograder.grading.reference import Reference
-from autograder.grading.submission import judge_trial, transcript_of, weighed
+from autograder.grading.submission import judge_trial, weighed
+from autograder.grading.transcript import transcript_of
 from autograder.grading.trial import Trial
 from autograder.intake import HandIn
 from autograder.intake.late import days_late, with_deadline

@@ -34,6 +34,7 @@ def explain(check: Check, verdict: Verdict, observed: Observed, language: Langua
         title=check.title.text(language) or check.id,
         status=status,
         manual=check.manual,
+        kind=check.model_dump(include={"kind"})["kind"],
         points={Status.PASSED: 1.0, Status.PARTIAL: finding.share}.get(status, 0.0),
         max_points=1,
         message=("" if language == "zh" else " ").join(r.text(language) for r in reasons),

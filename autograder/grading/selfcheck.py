@@ -11,7 +11,8 @@ from autograder.grading.cache import CachingRunner
 from autograder.grading.handins import trial_for
 from autograder.grading.pack import KEY_FILE, PACK_FOLDER, Pack, read_key
 from autograder.grading.remarks import fit
-from autograder.grading.submission import grade_trial, header_for, transcript_of
+from autograder.grading.submission import grade_trial, header_for
+from autograder.grading.transcript import transcript_of
 from autograder.intake import Candidate, Repository
 from autograder.kernel.runner import LocalRunner
 from autograder.messages import Language, Message

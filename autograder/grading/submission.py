@@ -1,7 +1,6 @@
 """Grades one notebook: every check, then the result in words."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from autograder.checks.experiment import judge_experiment
 from autograder.grading.credit import credit
@@ -9,20 +8,18 @@ from autograder.grading.explain import explain
 from autograder.grading.judge import judge
 from autograder.grading.key import KnownMistake
 from autograder.grading.observed import Observed
-from autograder.grading.remarks import flags_of, own_text, remarks
+from autograder.grading.remarks import flags_of, remarks
 from autograder.grading.trial import Trial
 from autograder.messages import Language, Message
 from autograder.results import (
     CheckInfo,
     ClassResults,
     Note,
-    ShownCell,
     SubmissionResult,
-    Transcript,
 )
 from autograder.rubric.assignment import Assignment
 from autograder.rubric.schema import Rubric
-from autograder.runs import CellRun, Ending, Host
+from autograder.runs import Host
 from autograder.values.slips import SLIPS
 
 
@@ -72,28 +69,6 @@ def judge_trial(trial: Trial, blank: SubmissionResult, language: Language) -> Su
         "provisional": trial.key.solution is None,
     }
     return blank.model_copy(update=update).with_checks(results)
-
-
-def transcript_of(trial: Trial) -> Transcript:
-    ran = {cell.number: cell for cell in trial.public.cells}
-    for met in trial.mending.passed_over.values():
-        if (run := ran[met.number]).ending is Ending.OK:
-            errors = tuple(output for output in met.outputs if output.kind == "traceback")
-            ran[met.number] = replace(met, outputs=errors + run.outputs)
-    cells = []
-    for cell in trial.notebook.cells:
-        run = ran.get(cell.number, CellRun(cell.number))
-        shown = ShownCell(
-            number=cell.number,
-            kind=cell.kind,
-            source=cell.source,
-            own_text=own_text(cell, trial.assignment.starter),
-            outputs=run.outputs,
-            ending=run.ending,
-            error_line=run.fault.line if run.fault else None,
-        )
-        cells.append(shown)
-    return Transcript(cells=tuple(cells))
 
 
 def header_for(

@@ -13,13 +13,14 @@ from autograder.source import bound_by, parse
 class Stance(IntEnum):
     NOTHING = 0
     UNCLEAR = 1
+    """It may be a handout's own text, or something other than the prediction."""
     PREDICTS = 2
 
 
 _EMPTY = re.compile(
     r"(?:我的?|改前|预测|i(?!dk)|my|prediction|predict)*+"
     r"(?:无|略|暂无|没有|没写|不知道|不清楚|不确定|不会|随便|测试|待定|已?填写|none|na|no|nothing|noidea|idk"
-    r"|dontknow|donotknow|notsure|test|todo|asdf\w*+|\d*+)"
+    r"|dontknow|donotknow|notsure|test|todo|asdf\w*+)?"
 )
 _ANNOUNCED = re.compile(
     r"^\W{0,9}+(?:预测|predict|expect)|(?:预测|猜测|假设|prediction|hypothesis|guess)\W{0,4}:|改前预测"
@@ -37,10 +38,6 @@ _OUTCOME = re.compile(
     r"|\b(?:increas|decreas|ris[ei]|fall|drop|grow|shrink|improv|wors|better|higher|lower|larger|smaller"
     r"|bigger|faster|slower|fewer|less|more|halv|half|doubl|same|unchanged|stay|remain|converg|diverg"
     r"|oscillat|overfit|underfit|closer|no longer|no change|empty|disappear|up\b|down\b)"
-)
-_ASKS = re.compile(
-    r"不知道|不清楚|不确定|会不会|是否|怎[么样]|如何|看看|(?<!没)(?<![没会]有)什么|多少|还是.{0,8}\?"
-    r"|\b(?:whether|what|how|wonder|no idea|not sure|don't know|to see|see if)\b|(?<!吧)\?\W{0,4}$"
 )
 # What the student does, as against what comes of it.
 _DEED = re.compile(
@@ -63,18 +60,10 @@ _COMMENT = re.compile(r"""(?:[^#'"]|'[^']*+'|"[^"]*+")*+#++(.*)""")
 
 
 def stance_of(text: str) -> Stance:
-    """Right or wrong is not asked. An intention or a question alone is unclear."""
+    """Whatever the student wrote in the prediction's place counts, unless it is only a filler."""
     words = wording(plain(text))
-    if _EMPTY.fullmatch(words) or (len(set(words)) < 2 and not _OUTCOME.search(words)):
-        return Stance.NOTHING
-    claims = [clause for clause in _clauses(text) if not _ASKS.search(clause)]
-    size = length_of(" ".join(claims))
-    enough = size.least >= (3 if size.in_words else 7)
-    for claim in claims:
-        announced = _ANNOUNCED.search(claim) and (enough or re.search(r"\d", claim))
-        if announced or _OUTCOME.search(claim) or (enough and _FUTURE.search(claim)):
-            return Stance.PREDICTS
-    return Stance.UNCLEAR
+    is_filler = _EMPTY.fullmatch(words) or (len(words) > 3 and len(set(words)) == 1)
+    return Stance.NOTHING if is_filler else Stance.PREDICTS
 
 
 def _clauses(text: str) -> list[str]:

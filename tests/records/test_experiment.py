@@ -1,5 +1,8 @@
 """The predict-before-change record, on real kernels."""
 
+import re
+from pathlib import Path
+
 import pytest
 from lessons import notebook_bytes
 from records.small import BLANK, WORK, cells, untouched
@@ -11,6 +14,7 @@ from autograder.results import SubmissionResult
 
 LIMIT_RAISED = {"prediction": "it will pass", "evidence": "350 → 2000, and it is no longer flagged"}
 SUMMED = WORK.replace("mean()).mean()", "mean()).sum()")
+TRIED = "tried = np.abs(test - np.append(train, 900).mean()).mean()\nprint(f'{tried:.2f}')"
 NO_CHANGE = ("change", "values", "results")
 
 CORRECT = {
@@ -19,6 +23,7 @@ CORRECT = {
     "assigned later and rerun by hand": [*cells("1800"), "EXTRA = 900"],
     "a knob that moves no number": cells("1800", "2000", **LIMIT_RAISED),
     "the same, assigned later": [*cells("1800", **LIMIT_RAISED), "LIMIT = 2000"],
+    "a number for a prediction": cells(prediction="120"),
     "a wrong prediction": cells(prediction="the error will double"),
     "a prediction in a comment": cells("900  # I expect a smaller error", prediction=""),
     "a difference": cells(evidence="1800 → 900: the error fell by 112.5"),
@@ -40,7 +45,20 @@ FLAWED = {
         {"change": "failed", "error": "failed"},
     ),
     "no prediction": (cells(prediction=""), {"prediction": "failed"}),
-    "an intention": (cells(prediction="I want to try 900"), {"prediction": "review"}),
+    "a swapped pair": (cells(evidence="1800 → 900, error 115.5 → 228.0"), {"results": "review"}),
+    "swapped values": (
+        cells(evidence="it is 1800 now (was 900), error 228.0 → 115.5"),
+        {"values": "review"},
+    ),
+    "a value typed into a new cell": ([*cells("1800"), TRIED], {}),
+    "a value typed in, and its result too": (
+        [*cells("1800"), "print(900, 'gives 115.52')"],
+        dict.fromkeys(NO_CHANGE, "review"),
+    ),
+    "a value typed in, with another test set": (
+        [*cells("1800"), TRIED.replace("(test", "(test[:1]")],
+        dict.fromkeys(NO_CHANGE, "review"),
+    ),
     "no evidence": (cells(evidence=""), {"values": "failed", "results": "failed"}),
     "another value": (cells(evidence="1800 → 700, error 228.0 → 115.5"), {"values": "failed"}),
     "another value's real results": (cells("300"), {"values": "failed", "results": "review"}),
@@ -106,6 +124,25 @@ def test_results_are_shown_before_and_after(lesson):
     assert (shown.knob.before_number, shown.knob.after_number) == (1800, 900)
     error = shown.results[0]
     assert (error.before_number, error.after_number) == pytest.approx((228.01875, 115.51875))
+    assert [x for x, _ in error.curve] == [450, 900, 1800, 3600, 7200]
+    assert dict(error.curve)[3600] == pytest.approx(453.01875)
+
+
+def test_the_lessons_curve_gives_no_answer_away(lesson, pack):
+    for result in graded(lesson, cells(work=SUMMED)), graded(lesson, cells(), pack):
+        assert [row.curve for row in result.experiment.results] == [(), ()]
+
+
+@pytest.mark.parametrize("page", ["experiment.md", "zh/experiment.md"])
+def test_the_manuals_example_earns_what_it_says(make_lesson, page):
+    text = (Path(__file__).parents[2] / "docs" / page).read_text("utf-8")
+    code, blank, rubric, record = re.findall(r"```\w+\n(.*?)```", text, re.DOTALL)
+    given = [code, f"md:{blank}"]
+    example = make_lesson(rubric.removeprefix("format = 1"), given, given)
+    changed = code.replace("= 0.1", "= 0.05")
+    assert example.grade(changed, f"md:{record}").score == 10
+    untrue = record.replace("rose", "fell").replace("升到", "降到")
+    assert example.grade(changed, f"md:{untrue}").pending == 4
 
 
 @pytest.mark.parametrize(

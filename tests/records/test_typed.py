@@ -9,8 +9,9 @@ from pathlib import Path
 
 import pytest
 
+from autograder.checks.experiment.facts import Facts, Outcome, Setting
 from autograder.checks.experiment.knobs import Turn, judge_values
-from autograder.checks.experiment.quotes import Facts, Finding, Outcome, tally
+from autograder.checks.experiment.quotes import Quoting, tally
 from autograder.checks.written import slots_of
 from autograder.notebook import Cell, Notebook
 from autograder.records.form import read_form
@@ -54,18 +55,18 @@ def experiment(ran):
         knob, ends, after = LESSON.rubric.knobs[1], ([50, 350], [50, value]), results(limit=value)
     turn = Turn(knob, *map(seen, ends))
     outcomes = list(map(Outcome, EXPERIMENT.results, map(seen, results()), map(seen, after)))
-    return turn, Facts(outcomes, turn.numbers, OTHER_NUMBERS, lambda: OTHER_NUMBERS)
+    return turn, Facts(outcomes, turn.setting, OTHER_NUMBERS, lambda: OTHER_NUMBERS)
 
 
 def verdicts(record, ran="A900"):
     turn, facts = experiment(ran)
     found = tally(record, facts)
-    status = "failed" if found.finding is Finding.INVENTED else "review"
-    if found.finding is Finding.REAL and (
+    status = "failed" if found.quoting is Quoting.INVENTED else "review"
+    if found.quoting is Quoting.REAL and (
         found.quoted or found.has_real or describes_outcome(record)
     ):
         status = "passed"
-    values = judge_values(turn, record, "", facts.is_result).cause
+    values = judge_values(turn, record, "", facts.outcomes).cause
     return f"{STATUS[values]} {status}"
 
 
@@ -89,7 +90,7 @@ def test_record(row):
 
 @pytest.mark.parametrize("row", TYPED["prediction"])
 def test_prediction(row):
-    want = {"passed": Stance.PREDICTS, "review": Stance.UNCLEAR, "failed": Stance.NOTHING}
+    want = {"passed": Stance.PREDICTS, "failed": Stance.NOTHING}
     assert stance_of(filled(prediction=row["text"])[0]) is want[row["want"]], row["text"]
 
 
@@ -156,11 +157,14 @@ def test_a_slash_makes_a_pair_or_a_fraction(text, want):
 
 @pytest.mark.parametrize(
     ("rtol", "quoted", "want"),
-    [(0, 91.0, Finding.MIXED), (0.05, 91.0, Finding.REAL), (0.05, 85.0, Finding.MIXED)],
+    [(0, 91.0, Quoting.MIXED), (0.05, 91.0, Quoting.REAL), (0.05, 85.0, Quoting.MIXED)],
 )
 def test_a_result_may_have_a_tolerance(rtol, quoted, want):
     outcome = Outcome(Quantity(probe="mae", rtol=rtol), seen(64.2), seen(92.1))
-    assert tally(f"7 → 3, MAE 63.4 → {quoted}", Facts([outcome], [7, 3])).finding is want
+    assert (
+        tally(f"7 → 3, MAE 63.4 → {quoted}", Facts([outcome], Setting([7, 3], [(7, 3)]))).quoting
+        is want
+    )
 
 
 @pytest.mark.parametrize(
@@ -201,15 +205,18 @@ def test_a_swapped_pair_never_passes():
 @pytest.mark.parametrize(
     ("text", "want"),
     [
-        ("测试准确率从61.1%变成69.4%，72个里错了22个", Finding.REAL),
-        ("test accuracy 69.4%, 50 of 72 right, up from 61.1%", Finding.REAL),
-        ("test accuracy 0.611 → 0.694; the error rate fell from 38.9% to 30.6%", Finding.REAL),
-        ("测试准确率从61.1%变成69.4%，72个里错了50个", Finding.CONTRADICTED),
-        ("测试准确率从61.1%变成69.4%，72个里错了17个", Finding.MIXED),
-        ("training accuracy 61.1% → 69.4%", Finding.CONTRADICTED),
+        ("测试准确率从61.1%变成69.4%，72个里错了22个", Quoting.REAL),
+        ("test accuracy 69.4%, 50 of 72 right, up from 61.1%", Quoting.REAL),
+        ("test accuracy 0.611 → 0.694; the error rate fell from 38.9% to 30.6%", Quoting.REAL),
+        ("测试准确率从61.1%变成69.4%，72个里错了50个", Quoting.CONTRADICTED),
+        ("测试准确率从61.1%变成69.4%，72个里错了17个", Quoting.MIXED),
+        ("training accuracy 61.1% → 69.4%", Quoting.CONTRADICTED),
     ],
 )
 def test_a_count_must_make_the_percentage_beside_it(text, want):
     test = Outcome(Quantity(probe="a", title="Test accuracy"), seen(33 / 54), seen(50 / 72))
     train = Outcome(Quantity(probe="b", title="Training accuracy"), seen(0.9), seen(0.95))
-    assert tally(f"0.3 → 0.4, {text}", Facts([test, train], [0.3, 0.4])).finding is want
+    assert (
+        tally(f"0.3 → 0.4, {text}", Facts([test, train], Setting([0.3, 0.4], [(0.3, 0.4)]))).quoting
+        is want
+    )

@@ -1,6 +1,5 @@
 """The predict-before-change record. What changed is read from runs; the text is held against it."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -19,19 +18,18 @@ from autograder.checks.experiment.knobs import (
 from autograder.checks.experiment.order import Order, order_of
 from autograder.checks.experiment.outcomes import Comparison
 from autograder.checks.experiment.prediction import Prediction, find_prediction
-from autograder.checks.experiment.quotes import Facts, Outcome, numbers_in
-from autograder.checks.experiment.quotes import Finding as Quotes
+from autograder.checks.experiment.quotes import Quoting
+from autograder.checks.experiment.typed_in import cell_that_tries
+from autograder.checks.experiment.view import view_of
 from autograder.checks.finding import Cause, Finding, found
 from autograder.checks.written import TOO_LONG, form_of
 from autograder.messages import Language, Message
 from autograder.notebook import Notebook
 from autograder.records.form import Answer, Form
 from autograder.records.prediction import Stance
-from autograder.results import ExperimentResult, ExperimentRow
-from autograder.runs import Probe
+from autograder.results import ExperimentResult
+from autograder.runs import Observation, Probe
 from autograder.tables import Experiment
-from autograder.values.forms import preview
-from autograder.values.model import Value
 
 _PARTS = ("change", "prediction", "values", "results", "order")
 _MAX_REPLAYS = 2
@@ -75,38 +73,7 @@ class ExperimentOutcome:
         """The before/after table, where exactly one knob changed."""
         if self.comparison is None or len(self.comparison.turns) != 1:
             return None
-        turn = self.comparison.turns[0]
-        knob = _row(title_of(turn.knob).text(language), turn.old.value, turn.new.value)
-        if len(turn.ends) == 1:
-            old, new = map(_number, turn.ends[0])
-            knob = knob.model_copy(update={"before_number": old, "after_number": new})
-        shown: dict[str, Outcome] = {}
-        for outcome in self.comparison.own:
-            label = title_of(outcome.quantity).text(language)
-            if label not in shown or outcome.changed:
-                shown[label] = outcome
-        return ExperimentResult(
-            knob=knob,
-            results=tuple(_row(label, o.before, o.after) for label, o in shown.items()),
-            prediction=self.comparison.prediction,
-            record=self.comparison.record,
-            order=self.order,
-        )
-
-
-def _row(label: str, before: Value, after: Value) -> ExperimentRow:
-    return ExperimentRow(
-        label=label[:1].upper() + label[1:],
-        before=preview(before),
-        after=preview(after),
-        before_number=_number(before),
-        after_number=_number(after),
-    )
-
-
-def _number(value: Value) -> float | None:
-    numbers = [] if isinstance(value, list) else numbers_in(value)
-    return numbers[0] if len(numbers) == 1 and math.isfinite(numbers[0]) else None
+        return view_of(self.comparison, self.order, language)
 
 
 def judge_experiment(evidence: Evidence) -> ExperimentOutcome:
@@ -119,32 +86,55 @@ def judge_experiment(evidence: Evidence) -> ExperimentOutcome:
     prediction = find_prediction(experiment.prediction, evidence.notebook, lesson)
     record = form.text(experiment.evidence)
     turns = turns_in_run(evidence, record)
-    predicted = prediction.stance is Stance.PREDICTS or form.text(experiment.prediction)
-    if not (turns or record or predicted):
-        nothing = found(Cause.UNWRITTEN, Message("experiment-not-attempted"))
-        return ExperimentOutcome(dict.fromkeys(_PARTS, nothing), attempted=False)
+    written = form.answer(experiment.evidence)
+    cell = written.cell if written else None
+    if not (
+        turns or record or prediction.stance is Stance.PREDICTS or form.text(experiment.prediction)
+    ):
+        nothing = found(Cause.UNWRITTEN, Message("experiment-not-attempted"), cell=cell)
+        return ExperimentOutcome(_as_one(evidence, dict.fromkeys(_PARTS, nothing)), attempted=False)
 
     comparison: Comparison | None
     if turns:
         comparison = Comparison(evidence, experiment, turns, prediction.text, record)
         findings = {"change": _judge_change(comparison), **_judge_record(comparison, form)}
+    elif (comparison := _replay(evidence, experiment, record, prediction.text)) and (
+        tried := _judge_typed_in(comparison)
+    ):
+        findings = {"change": tried, **_judge_record(comparison, form)}
     else:
-        comparison = _replay(evidence, experiment, record, prediction.text)
         findings = _without_change(evidence, comparison)
-    written = form.answer(experiment.evidence)
-    cell = written.cell if written else None
     for part in ("values", "results"):
         findings[part] = replace(findings[part], answer=record, cell=cell)
 
     def read(version: Notebook) -> tuple[str, str]:
         earlier = find_prediction(experiment.prediction, version, lesson)
-        # A mere intention, to which the prediction was added later, is no earlier prediction.
         text = earlier.text if earlier.stance >= prediction.stance else ""
         return text, form_of(version, lesson).text(experiment.evidence)
 
     order = order_of(evidence, comparison.turns[0], read) if comparison else "not shown"
     findings |= _judge_prediction(evidence, prediction, order)
     return ExperimentOutcome(findings, True, comparison, order)
+
+
+def _as_one(evidence: Evidence, findings: dict[str, Finding]) -> dict[str, Finding]:
+    """Parts that have one cause follow the first of them that the rubric has a check for."""
+    checks = (check for check in evidence.lesson.checks if isinstance(check, ExperimentCheck))
+    ids = {check.part: check.id for check in checks}
+    root = next((part for part in findings if part in ids), None)
+    if root is None:
+        return findings
+    rest = {part: replace(findings[root], follows=ids[root]) for part in findings if part != root}
+    return findings | rest
+
+
+def _judge_typed_in(replayed: Comparison) -> Finding | None:
+    evidence, (turn,) = replayed.evidence, replayed.turns
+    if not (cell := cell_that_tries(turn, replayed.tally(replayed.own).quoted, evidence)):
+        return None
+    turn = replace(turn, new=Observation(cell, turn.new.wire))
+    changed = found(Cause.RIGHT, Message("experiment-changed", **turn.words), cell=cell)
+    return disturbance(evidence, replayed.experiment, turn, replayed.after) or changed
 
 
 def _judge_change(comparison: Comparison) -> Finding:
@@ -171,10 +161,12 @@ def _judge_record(comparison: Comparison, form: Form) -> dict[str, Finding]:
         cause = Cause.WRONG
         if _is_recorded_elsewhere(comparison.turns, form, written):
             cause, reason = Cause.UNCLEAR, Message("experiment-unlabelled")
-        return dict.fromkeys(("values", "results"), found(cause, reason))
+        parts = dict.fromkeys(("values", "results"), found(cause, reason))
+        return _as_one(comparison.evidence, parts)
     elsewhere = "\n".join(answer.text for answer in form.answers.values() if answer is not written)
-    is_result = Facts(comparison.own, ()).is_result
-    values = [judge_values(turn, written.text, elsewhere, is_result) for turn in comparison.turns]
+    values = [
+        judge_values(turn, written.text, elsewhere, comparison.own) for turn in comparison.turns
+    ]
     best = min(values, key=lambda v: (v.cause is not Cause.RIGHT, v.cause is Cause.WRONG))
     results = replace(comparison.judge(), rests_on=comparison.probes)
     if best.cause is Cause.WRONG and results.cause is not Cause.RIGHT:
@@ -201,7 +193,7 @@ def _replay(
         comparison = Comparison(evidence, experiment, [turn], prediction, record)
         told = comparison.tally(comparison.own)
         changed = any(outcome.changed for outcome in comparison.own)
-        if told.quoted or (changed and told.finding is Quotes.REAL):
+        if told.quoted or (changed and told.quoting is Quoting.REAL):
             return comparison
     return None
 
@@ -210,19 +202,19 @@ def _without_change(evidence: Evidence, replayed: Comparison | None) -> dict[str
     knobs = evidence.lesson.knobs
     unseen = [knob for knob in knobs if not evidence.public.values(Probe(knob.probe))]
     if replayed:
-        cause, reason = Cause.UNCLEAR, Message("experiment-restored", **replayed.turns[0].words)
-    elif unseen and evidence.failed_before(Probe(knob.probe) for knob in unseen):
-        cause, reason = Cause.UNCLEAR, Message("experiment-unseen", knob=unseen[0].probe)
+        (turn,) = replayed.turns
+        cell = next((seen.cell for seen in evidence.public.values(Probe(turn.knob.probe))), None)
+        finding = found(Cause.UNCLEAR, Message("experiment-restored", **turn.words), cell=cell)
+    elif unseen:
+        probes = tuple(Probe(knob.probe) for knob in unseen)
+        cause = Cause.UNCLEAR if evidence.failed_before(probes) else Cause.WRONG
+        finding = Finding(
+            cause, (Message("experiment-unseen", knob=unseen[0].probe),), rests_on=probes
+        )
     else:
         names = [f"`{knob.probe}`" for knob in knobs]
-        cause, reason = Cause.WRONG, Message("experiment-unchanged", knobs=names)
-    checks = evidence.lesson.checks
-    root = next(
-        (c.id for c in checks if isinstance(c, ExperimentCheck) and c.part == "change"), None
-    )
-    after = Finding(cause, (Message("experiment-needs-change"),), follows=root)
-    rest = after if root else found(cause, reason)
-    return {"change": found(cause, reason), "values": rest, "results": rest}
+        finding = found(Cause.WRONG, Message("experiment-unchanged", knobs=names))
+    return _as_one(evidence, dict.fromkeys(("change", "values", "results"), finding))
 
 
 def _judge_prediction(

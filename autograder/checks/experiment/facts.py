@@ -83,21 +83,26 @@ class Outcome:
 
 
 @dataclass(frozen=True)
+class Setting:
+    """The knob, as a record speaks of it."""
+
+    numbers: Sequence[float] = ()
+    """Of its old and its new value."""
+    moves: Sequence[tuple[float, float]] = ()
+    heads: frozenset[str] = frozenset()
+    """The last words of its names."""
+
+
+@dataclass(frozen=True)
 class Facts:
     """The numbers that an honest record may hold."""
 
     outcomes: Sequence[Outcome]
-    knobs: Sequence[float]
+    knob: Setting
     constants: Sequence[float] = ()
     """Of the lesson and the prediction. They are excused, and prove nothing."""
     find_printed: Callable[[], Sequence[float]] = tuple
     """Whatever else the notebook computed. Likewise. Dear to gather, and seldom needed."""
-
-    knob_words: frozenset[str] = frozenset()
-
-    @property
-    def turned(self) -> list[tuple[float, float]]:
-        return [(self.knobs[-2], self.knobs[-1])] if self.knobs[1:] else []
 
     @cached_property
     def printed(self) -> Sequence[float]:
@@ -115,7 +120,9 @@ class Facts:
     def is_knob(self, numeral: Numeral) -> bool:
         # Beside a depth of 1, "1.0" and "100%" are more likely an accuracy.
         dressed = numeral.value in (0, 1, 100) and (numeral.step < 1 or numeral.percent)
-        return any(map(numeral.equals, self.knobs)) and not (dressed and self.is_result(numeral))
+        return any(map(numeral.equals, self.knob.numbers)) and not (
+            dressed and self.is_result(numeral)
+        )
 
     def is_result(self, numeral: Numeral) -> bool:
         return any(outcome.is_stated(numeral, number) for outcome, number in self.results)

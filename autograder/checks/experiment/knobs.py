@@ -1,7 +1,7 @@
 """Which knobs a run turned, and whether the record gives their real values."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -9,9 +9,11 @@ from propcache import cached_property
 
 from autograder.checks.agreement import agree
 from autograder.checks.base import Evidence
-from autograder.checks.experiment.quotes import numbers_in
+from autograder.checks.experiment.facts import Facts, Outcome, Setting, numbers_in
+from autograder.checks.experiment.sense import Reading
 from autograder.checks.finding import Cause, Finding, found
 from autograder.messages import Message, Translatable
+from autograder.records.names import Name
 from autograder.records.numerals import Numeral, numerals_in
 from autograder.records.text import fold, wording
 from autograder.runs import Observation, Pin, Probe
@@ -51,6 +53,12 @@ class Turn:
     def numbers(self) -> list[float]:
         return list(dict.fromkeys(numbers_in(self.old.value) + numbers_in(self.new.value)))
 
+    @cached_property
+    def setting(self) -> Setting:
+        ends = (zip(numbers_in(old), numbers_in(new), strict=False) for old, new in self.ends)
+        name = Name.of(self.knob.title.en, self.knob.title.zh, code=self.knob.probe)
+        return Setting(self.numbers, [move for moves in ends for move in moves], name.heads)
+
     @property
     def allowed(self) -> bool:
         return all(self.knob.allows(new) for _, new in self.ends)
@@ -69,16 +77,13 @@ def turns_in_run(evidence: Evidence, record: str) -> list[Turn]:
     """One for each knob that left its original value. The record picks among several values."""
     turns = []
     for knob in evidence.lesson.knobs:
-        original, seen = (
-            evidence.original_knobs[knob.probe],
-            evidence.public.values(Probe(knob.probe)),
-        )
+        probe, original = Probe(knob.probe), evidence.original_knobs[knob.probe]
+        seen = evidence.public.values(probe)
         # The lesson itself may go on to set the knob to other values.
         lesson = [original]
         if len({setting.wire for setting in seen}) > 1:
-            lesson += (evidence.solution_run(evidence.public_data) or evidence.starter_run).values(
-                Probe(knob.probe)
-            )
+            given = evidence.solution_run(evidence.public_data) or evidence.starter_run
+            lesson += given.values(probe)
         own = [
             setting
             for setting in seen
@@ -89,7 +94,7 @@ def turns_in_run(evidence: Evidence, record: str) -> list[Turn]:
             Turn(knob, old, new) for old in (original, *own) for new in own if new is not old
         ]
         if options:
-            recorded = (t for t in options if _Reading.of(t, record).is_complete)
+            recorded = (t for t in options if _Values.of(t, record).is_complete)
             turns.append(next(recorded, options[0]))
     return turns
 
@@ -134,7 +139,7 @@ def _with_item(value: Value, place: int, numeral: Numeral) -> object:
 
 
 @dataclass(frozen=True)
-class _Reading:
+class _Values:
     """A text's numerals, seen as statements about one turn."""
 
     turn: Turn
@@ -142,7 +147,7 @@ class _Reading:
     numerals: list[Numeral]
 
     @classmethod
-    def of(cls, turn: Turn, text: str, is_result: IsResult = lambda _: False) -> "_Reading":
+    def of(cls, turn: Turn, text: str, is_result: IsResult = lambda _: False) -> "_Values":
         ends = [n for end in turn.ends for value in end for n in numbers_in(value)]
         unchanged = [number for number in turn.numbers if number not in ends]
         numerals: list[Numeral] = []
@@ -211,14 +216,15 @@ def _is(numeral: Numeral, number: float) -> bool:
 
 
 def judge_values(
-    turn: Turn, record: str, elsewhere: str = "", is_result: IsResult = lambda _: False
+    turn: Turn, record: str, elsewhere: str = "", outcomes: Sequence[Outcome] = ()
 ) -> Finding:
     """`elsewhere` is the rest of the student's record, which may supply an omitted value."""
-    reading = _Reading.of(turn, record, is_result)
+    facts = Facts(outcomes, turn.setting)
+    reading = _Values.of(turn, record, facts.is_result)
     passed = found(Cause.RIGHT, Message("experiment-values-real", **turn.words))
     if reading.is_explicit:
         return passed
-    if stated := reading.conflict:
+    if stated := reading.conflict or Reading(record, facts).swapped_values():
         if reading.is_complete:
             return found(
                 Cause.UNCLEAR, Message("experiment-values-mixed", stated=stated, **turn.words)
@@ -230,6 +236,6 @@ def judge_values(
         return passed
     # "1800, 600" where 900 ran must not be rescued by a prediction that names 900.
     only_old = reading.has_old and not reading.has_new
-    if not reading.is_complete and not only_old and _Reading.of(turn, elsewhere).is_explicit:
+    if not reading.is_complete and not only_old and _Values.of(turn, elsewhere).is_explicit:
         return passed
     return found(Cause.UNCLEAR, Message("experiment-values-unclear", **turn.words))

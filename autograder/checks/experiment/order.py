@@ -12,6 +12,7 @@ from autograder.checks.base import Evidence
 from autograder.checks.experiment.knobs import Turn, judge_values
 from autograder.checks.finding import Cause
 from autograder.notebook import Notebook
+from autograder.records.prediction import looks_ahead
 from autograder.records.text import wording
 from autograder.source import bound_by, parse, root_of
 from autograder.values.codec import decode, encode
@@ -23,39 +24,42 @@ Order = Literal["confirmed", "contradicted", "not shown"]
 
 def order_of(evidence: Evidence, turn: Turn, read: Callable[[Notebook], tuple[str, str]]) -> Order:
     """`read` gives a version's prediction and its record of results."""
-    final = wording(read(evidence.notebook)[0]) if evidence.earlier else ""
-    if not final:
+    final = read(evidence.notebook)[0] if evidence.earlier else ""
+    if not wording(final):
         return "not shown"
     # The lesson itself may go on to set the knob to other values.
-    lesson = list(_settings(evidence.lesson.starter, turn.knob.probe))[1:]
+    lesson = list(settings_of(evidence.lesson.starter, turn.knob.probe))[1:]
     first = ""
     for version in evidence.earlier:
         prediction, record = read(version)
         settings = [
             setting
-            for place, setting in enumerate(_settings(version, turn.knob.probe))
+            for place, setting in enumerate(settings_of(version, turn.knob.probe))
             if not (place and any(same(setting, given, EXACT) for given in lesson))
         ]
         recorded = record and judge_values(turn, record).cause is Cause.RIGHT
         if any(same(setting, turn.new.value, EXACT) for setting in settings):
-            if not first and not _survives(wording(prediction), final):
+            if not first and not _survives(prediction, final):
                 return "contradicted"
             break
         if settings and all(same(s, turn.old.value, EXACT) for s in settings):
             if recorded and not first:
                 break  # Tried and put back: this version already knows the outcome.
-            first = first if recorded else wording(prediction) or first
+            first = first if recorded else prediction or first
     if not first:
         return "not shown"
-    return "confirmed" if _survives(first, final) else "contradicted"
+    if not _survives(first, final):
+        return "contradicted"
+    # What was added may be the prediction itself, after a mere "I want to try 900".
+    return "confirmed" if wording(first) == wording(final) or looks_ahead(first) else "not shown"
 
 
 def _survives(earlier: str, final: str) -> bool:
     """More may have been added, but a prediction that was reworded could have been reversed."""
-    return bool(earlier) and earlier in final
+    return bool(wording(earlier)) and wording(earlier) in wording(final)
 
 
-def _settings(notebook: Notebook, probe: str) -> Iterator[Value]:
+def settings_of(notebook: Notebook, probe: str) -> Iterator[Value]:
     """The knob's value after each statement that sets it; NaN where that cannot be read."""
     knob = ast.parse(probe, mode="eval").body
     name = root_of(knob) or ""

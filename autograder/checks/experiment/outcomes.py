@@ -1,4 +1,4 @@
-"""The results before and after a change, and whether the record's numerals are those."""
+"""The results before and after a change, and whether the record's numbers are those."""
 
 import re
 from dataclasses import dataclass
@@ -8,17 +8,10 @@ from propcache import cached_property
 
 from autograder.checks.agreement import agree
 from autograder.checks.base import Evidence
+from autograder.checks.experiment.facts import AGREES, Facts, Outcome, Setting, numbers_in
 from autograder.checks.experiment.fixed import real_values
 from autograder.checks.experiment.knobs import Turn, title_of
-from autograder.checks.experiment.quotes import (
-    AGREES,
-    Facts,
-    Outcome,
-    Tally,
-    numbers_in,
-    tally,
-)
-from autograder.checks.experiment.quotes import Finding as Quotes
+from autograder.checks.experiment.quotes import Quoting, Tally, tally
 from autograder.checks.finding import Cause, Finding, found
 from autograder.messages import Message
 from autograder.notebook import Notebook
@@ -104,7 +97,12 @@ class Comparison:
         return outcomes
 
     def tally(self, outcomes: list[Outcome]) -> Tally:
-        knobs = [number for turn in self.turns for number in turn.numbers]
+        settings = [turn.setting for turn in self.turns]
+        knobs = Setting(
+            [number for setting in settings for number in setting.numbers],
+            [move for setting in settings for move in setting.moves],
+            frozenset(word for setting in settings for word in setting.heads),
+        )
         guessed = [numeral.value for numeral in numerals_in(self.prediction)]
         constants = [*_numbers_of(self.evidence.lesson.starter), *guessed]
         return tally(self.record, Facts(outcomes, knobs, constants, lambda: self._printed))
@@ -130,7 +128,7 @@ class Comparison:
         broken = self.evidence.failed_before(self.probes)
         if not self.own or (inert and broken):
             return self._without_results(broken)
-        if told.finding is not Quotes.REAL:
+        if told.quoting is not Quoting.REAL:
             return self._objection(told)
         if inert and any(outcome.changed for outcome in self.expected):
             return found(Cause.NO_EFFECT, Message("experiment-results-inert"))
@@ -143,15 +141,15 @@ class Comparison:
     def _without_results(self, broken: bool) -> Finding:
         """Code that broke only here may have run for the student; code never written did not."""
         absent = Message("experiment-results-absent")
-        if not broken or (self.expected and self.tally(self.expected).finding is Quotes.INVENTED):
+        if not broken or (self.expected and self.tally(self.expected).quoting is Quoting.INVENTED):
             return found(Cause.WRONG, absent)
         return found(Cause.UNKNOWN, absent, Message("experiment-teacher-decides"))
 
     def _objection(self, told: Tally) -> Finding:
         numerals = list(told.unmatched[:8])
-        reason = Message(f"experiment-results-{told.finding.name.lower()}", numerals=numerals)
+        reason = Message(f"experiment-results-{told.quoting.name.lower()}", numerals=numerals)
         # The student's code may have been right when the record was written.
-        if told.finding is Quotes.INVENTED and not self.tally(self.expected).quoted:
+        if told.quoting is Quoting.INVENTED and not self.tally(self.expected).quoted:
             return found(Cause.WRONG, reason)
         return found(Cause.UNCLEAR, reason, Message("experiment-teacher-decides"))
 

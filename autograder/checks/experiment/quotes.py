@@ -7,11 +7,9 @@ from enum import Enum, auto
 from itertools import chain, combinations, pairwise
 
 from autograder.checks.experiment.facts import (
-    AGREES,
     Facts,
     Outcome,
     derives,
-    numbers_in,
     quotable,
 )
 from autograder.checks.experiment.sense import Reading
@@ -19,8 +17,6 @@ from autograder.records.claims import HEARSAY
 from autograder.records.names import words_of
 from autograder.records.numerals import MAX_NUMERALS, Numeral, numerals_in
 from autograder.records.text import fold
-
-__all__ = ["AGREES", "Facts", "Finding", "Outcome", "Tally", "numbers_in", "tally"]
 
 _MAX_INCIDENTAL = 12
 _HUGE = 1e15
@@ -31,7 +27,7 @@ _PLAIN_RESULT = re.compile(
 )
 
 
-class Finding(Enum):
+class Quoting(Enum):
     REAL = auto()
     INVENTED = auto()
     MIXED = auto()
@@ -43,7 +39,7 @@ class Finding(Enum):
 
 @dataclass(frozen=True)
 class Tally:
-    finding: Finding
+    quoting: Quoting
     unmatched: tuple[str, ...] = ()
     quoted: tuple[Outcome, ...] = ()
     """Those whose movement the record shows."""
@@ -77,25 +73,25 @@ def tally(record: str, facts: Facts) -> Tally:
         if _gives_new_value(outcome, record, numerals, real)
         or _gives_distance(outcome, derived, min_digits=2 if outcome is moved[0] else 3)
     )
-    finding = Finding.REAL
+    quoting = Quoting.REAL
     if unmatched:
         claimed = [f for f in unmatched if _is_given_as_result(f, facts) and not facts.is_near(f)]
         telling = any(f.digits > 1 or f in ends for f in claimed)
         support = quoted or any(f.digits > 1 and (f in real or f.step < 1) for f in real + excused)
-        finding = Finding.INVENTED if telling and not support else Finding.MIXED
+        quoting = Quoting.INVENTED if telling and not support else Quoting.MIXED
     elif len(numerals) >= MAX_NUMERALS or len({f.value for f in excused}) > _MAX_INCIDENTAL:
-        finding = Finding.TOO_MANY
+        quoting = Quoting.TOO_MANY
     elif crossed := [
         link
         for link in links
         if _is_crossed(link, facts, real, bool(quoted)) and not _joins_lists(link, numerals, facts)
     ]:
-        finding, unmatched = Finding.CROSSED, list(crossed[0])
+        quoting, unmatched = Quoting.CROSSED, list(crossed[0])
     elif untrue := reading.first_untrue():
-        return Tally(Finding.CONTRADICTED, (untrue,), quoted, bool(real))
+        return Tally(Quoting.CONTRADICTED, (untrue,), quoted, bool(real))
     elif moved and not quoted:
-        finding = Finding.NONE_MOVED
-    return Tally(finding, tuple(dict.fromkeys(f.text for f in unmatched)), quoted, bool(real))
+        quoting = Quoting.NONE_MOVED
+    return Tally(quoting, tuple(dict.fromkeys(f.text for f in unmatched)), quoted, bool(real))
 
 
 def _is_given_as_result(numeral: Numeral, facts: Facts) -> bool:
@@ -126,7 +122,7 @@ def _is_excused(numeral: Numeral, facts: Facts) -> bool:
 def _pairs(facts: Facts, real: list[Numeral]) -> Iterator[tuple[float, float]]:
     """What a student may have subtracted or divided: true values, or those quoted."""
     yield from (move for outcome in facts.outcomes for move in outcome.moves)
-    yield from combinations(facts.knobs, 2)
+    yield from combinations(facts.knob.numbers, 2)
     yield from combinations(facts.scalars, 2)
     yield from pairwise(dict.fromkeys(numeral.value for numeral in real if numeral.digits > 1))
 

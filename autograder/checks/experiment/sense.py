@@ -124,6 +124,14 @@ class Reading:
         untrue = (*self._misplaced(), *self._reversed(), *self._miscounted(), *self._misdirected())
         return untrue[0].text[:120] if untrue else None
 
+    def swapped_values(self) -> str | None:
+        """The words that call the knob's old value the new one, or its new value the old one."""
+        said = [
+            q for q in self._quotes if q.is_knob and q.mention.side and not q.mention.numeral.count
+        ]
+        swapped = [quote for quote in said if quote.mention.side not in quote.sides]
+        return swapped[0].clause.text[:120] if swapped and swapped == said else None
+
     def restates_a_share(self, numeral: Numeral) -> bool:
         """Whether it gives an accuracy as an error rate, or as a count of right or wrong."""
         if numeral.percent or numeral.step < 1:
@@ -139,7 +147,7 @@ class Reading:
     @cached_property
     def _moves(self) -> list[Move]:
         moves = [Move(*pair, o) for o in self.facts.outcomes for pair in o.pairs]
-        return [*moves, *(Move(*ends) for ends in self.facts.turned)]
+        return [*moves, *(Move(*ends) for ends in self.facts.knob.moves)]
 
     @cached_property
     def _quotes(self) -> list[Quote]:
@@ -176,8 +184,9 @@ class Reading:
             moves = [m for m in self._moves if m.sides(numeral)]
             named = [m for m in moves if m.outcome and not m.outcome.name.loses_to(rivals, words)]
             # Beside a depth of 3, "3 leaves" or "leaves: 5 → 3" is still a result.
+            last = {*words[-1:]} - self.facts.knob.heads
             single = [m.outcome for m in named if m.outcome and m.is_single]
-            is_result = numeral.count or any(o.name.heads.intersection(words) for o in single)
+            is_result = numeral.count or any(last & o.name.heads for o in single)
             if is_knob and not is_result:
                 named = [move for move in moves if move.outcome is None]
             by_chance = is_knob or numeral.digits < 2 or numeral.count or numeral.rough
@@ -294,7 +303,7 @@ class Reading:
     def _named(self, subject: str) -> list[Move]:
         """The moves of the results whose name the words end in."""
         words, outcomes = words_of(subject), self.facts.outcomes
-        rivals, knob = [outcome.name for outcome in outcomes], self.facts.knob_words
+        rivals, knob = [outcome.name for outcome in outcomes], self.facts.knob.heads
         named = {o for o in outcomes if words and words[-1] in o.name.words - knob}
         named = {outcome for outcome in named if not outcome.name.loses_to(rivals, words)}
         # Of a lesson's many accuracies, "the accuracy" is the one whose numbers are given.

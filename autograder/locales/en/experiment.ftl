@@ -8,7 +8,6 @@ experiment-not-allowed = { $new } is outside what the assignment allows for { $k
 experiment-restored = The notebook has the original { $old } for { $knob }, but running it with { $new } bears your record out. Your teacher will decide. To settle it, hand in with { $new } in place.
 experiment-set-back = You changed { $knob } to { $new }, and a later cell sets it back to { $old }. Your teacher will decide. To settle it, leave { $new } in place.
 experiment-unseen = `{ $knob }` never got a value, so the grader cannot see whether you changed it. Fix the errors in your notebook.
-experiment-needs-change = This can be checked only against a change that is in the notebook.
 experiment-fixed-changed = You also changed { $what }, which the experiment must leave alone. Put it back.
 experiment-fixed-later = A later cell changes { $what } and computes the results again. Your teacher will decide whether that is part of your experiment.
 experiment-fixed-unclear = The experiment must leave { $what } alone, and yours differs from the lesson's. Your teacher will decide.

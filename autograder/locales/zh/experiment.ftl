@@ -6,11 +6,10 @@ experiment-unchanged = 所有设置都还是原值。请从下列设置中选一
 experiment-several = 改动了不止一个设置（{ $knobs }），无法判断结果是哪一个造成的。请只改一个。
 experiment-not-allowed = { $new } 超出了作业对{ $knob }的取值要求，请换一个值。
 experiment-restored = 笔记本里{ $knob }仍是原值 { $old }，不过改成 { $new } 重新运行后，结果与你的记录相符。这一项交由老师判定；提交时保留 { $new } 即可自动得分。
-experiment-set-back = 你把{ $knob }改成了 { $new }，后面的单元又改回了 { $old }。这一项交由老师判定；保留 { $new } 即可自动得分。
+experiment-set-back = 你把{ $knob }改成了 { $new }，后面的单元格又改回了 { $old }。这一项交由老师判定；保留 { $new } 即可自动得分。
 experiment-unseen = `{ $knob }` 始终没有被赋值，看不出你是否改动过它。请先修复笔记本里的报错。
-experiment-needs-change = 只有把改动保留在笔记本里，才能核对这一项。
 experiment-fixed-changed = 你还改动了{ $what }，而它在实验中必须保持不变。请改回去。
-experiment-fixed-later = 后面的单元改动了{ $what }并重新计算了结果。这是否属于你的实验，交由老师判定。
+experiment-fixed-later = 后面的单元格改动了{ $what }并重新计算了结果。这是否属于你的实验，交由老师判定。
 experiment-fixed-unclear = { $what }在实验中必须保持不变，而你的与讲义不同。这一项交由老师判定。
 
 experiment-prediction-made = 已写下预测。预测对错不影响得分。
