@@ -16,6 +16,7 @@ from typing import Literal, TypeVar
 from pydantic import AwareDatetime, ValidationError
 
 from autograder.errors import UserError
+from autograder.files import write_atomic
 from autograder.intake.attempts import as_one
 from autograder.intake.handin import Candidate, HandIn, Intake
 from autograder.messages import Language, Message
@@ -112,6 +113,18 @@ def collect_uploads(store: Path, roster: Roster | None) -> Intake:
     names = {student: own[-1].arrival.name for student, own in sent.items()}
     names |= {person.id: person.name for person in (roster.people if roster else ())}
     return Intake(tuple(_hand_in(s, names[s], sent.get(s, [])) for s in sorted(names)))
+
+
+def copy_store(store: Path, target: Path) -> None:
+    """Adds what `target` lacks. Nothing in a store ever changes, and nothing in it is litter."""
+    for source in sorted(store.iterdir()):
+        copy = target / source.name
+        if source.name.startswith(".") or source.is_symlink():
+            continue  # It is still being written.
+        if source.is_dir():
+            copy_store(source, copy)
+        elif not copy.exists():
+            write_atomic(copy, source.read_bytes())
 
 
 def _hand_in(student: str, name: str, uploads: list[Upload]) -> HandIn:
