@@ -67,7 +67,7 @@ def command(
     if out.suffix.lower() != ".xlsx":
         raise UserError(Message("export-term-kind", file=out))
     # `reports/*` also names the workbook of the last time.
-    folders = tuple(folder for folder in folders if folder.resolve() != out.resolve())
+    folders = tuple(folder for folder in folders if folder.resolve() != out.resolve()) or folders
     inputs = [*(folder / "grades.xlsx" for folder in folders), *filter(None, [roster])]
     if out.resolve() in map(Path.resolve, inputs):
         raise UserError(Message("export-own-sheet", file=out))
