@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from autograder.files import write_atomic
+from autograder.intake import uploads
 from autograder.intake.contents import MAX_HELPER_MB
 from autograder.intake.tree import MAX_FOLDER_DEPTH, Kind, Node, Refused, Unpacker, root_of
 from autograder.kernel.reader import MAX_NOTEBOOK_MB
@@ -16,6 +17,9 @@ _NEVER_READ_BYTES = max(MAX_HELPER_MB, MAX_NOTEBOOK_MB) << 20
 
 def copy_download(source: Path, target: Path, ignore: Sequence[Path] = ()) -> None:
     """Brings `target` up to date. A kill leaves each file as it was, or as it is now."""
+    if uploads.is_store(source):
+        uploads.copy_store(source, target)
+        return
     filecmp.clear_cache()
     target.parent.mkdir(parents=True, exist_ok=True)
     with Unpacker(target, frozenset(p.resolve() for p in ignore), limited=False) as unpacker:
