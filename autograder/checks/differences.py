@@ -3,6 +3,7 @@
 import ast
 import math
 import re
+from collections.abc import Set
 
 import numpy as np
 
@@ -13,37 +14,84 @@ from autograder.values.compare import Difference, Rule
 from autograder.values.forms import preview
 from autograder.values.model import Formula, Frame, Opaque, Series, Sparse, Unordered
 
-_READABLE_CHARS = 50
+_CONVERSIONS = re.compile(
+    r"(?:np\.(?:asarray|array)|pd\.(?:Series|DataFrame)|list|tuple|float|int)"
+)
 
 
 def name_of(expression: str, setup: str = "") -> str:
-    """A probe as feedback shows it: a long one by the variables or files that it reads."""
-    if len(expression) <= _READABLE_CHARS:
-        return expression
-    names = sorted(notebook_names(expression, setup) - {"np", "pd"})
-    return ", ".join(names or files_in(expression)) or expression
+    """A probe as feedback shows it. The teacher's own code in it may be a part of the solution."""
+    own = notebook_names(expression, setup) - {"np", "pd"}
+    plain = _plain(ast.parse(expression, mode="eval").body, own)
+    return plain or ", ".join(sorted(own) or files_in(expression)) or "…"
+
+
+def is_plain(probe: Probe) -> bool:
+    """Whether it gives one of the student's own values, and not something that we made of them."""
+    own = notebook_names(probe.expression, probe.setup)
+    return _plain(ast.parse(probe.expression, mode="eval").body, own) is not None
+
+
+def _plain(node: ast.expr, own: Set[str]) -> str | None:
+    """`result['mae']` or `model.predict(…)`. None for anything that is worked out from such."""
+    match node:
+        case ast.Name(name) if name in own and name not in ("np", "pd"):
+            return name
+        case ast.Attribute(owner, name) if text := _plain(owner, own):
+            return f"{text}.{name}"
+        case ast.Subscript(owner, ast.Constant() | ast.UnaryOp() as key) if text := _plain(
+            owner, own
+        ):
+            return f"{text}[{ast.unparse(key)}]"
+        case ast.Subscript(ast.Call() as call, ast.Slice(None, _, None)):
+            return _plain(call, own)
+        case ast.Call(function, [value]) if _CONVERSIONS.fullmatch(ast.unparse(function)):
+            return _plain(value, own)
+        case ast.Call(ast.Name("len"), [value]) if text := _plain(value, own):
+            return f"len({text})"
+        case ast.Call(function, arguments, keywords) if text := _plain(function, own):
+            return f"{text}(…)" if arguments or keywords else f"{text}()"
+    return None
 
 
 def files_in(expression: str) -> list[str]:
     return re.findall(r"'([^']+\.\w+)'", expression)
 
 
-def _where(probe: Probe, rule: Rule, place: str) -> str:
-    """`b[3]` for `{"a": a, "b": b}["b"][3]`."""
+def _part_at(probe: Probe, rule: Rule, place: str) -> tuple[Probe, str]:
+    """`b` and `[3]`, for `{"a": a, "b": b}` at `["b"][3]`."""
     items: list[tuple[str, ast.expr]] = []
     match ast.parse(probe.expression, mode="eval").body:
         case ast.Dict(keys=keys, values=values):
             items = [(ast.unparse(k), v) for k, v in zip(keys, values, strict=True) if k]
-        case ast.List(elts=elements) if not rule.any_order:
+        case ast.List(elts=elements) | ast.Tuple(elts=elements) if not rule.any_order:
             items = [(str(at), element) for at, element in enumerate(elements)]
     for key, item in items:
         if place.startswith(f"[{key}]"):
-            return ast.unparse(item) + place.removeprefix(f"[{key}]")
-    return (probe.expression if place else name_of(probe.expression, probe.setup)) + place
+            return Probe(ast.unparse(item), probe.setup), place.removeprefix(f"[{key}]")
+    return probe, place
+
+
+def _indirectly(difference: Difference, where: str) -> Message:
+    """The student never made this value, so its shape and its places would mean nothing."""
+    got, want = difference.got, difference.want
+    match difference.stage, got, want:
+        case "shape", (int(rows), *_), (int(wanted), *_) if rows != wanted:
+            return Message("value-too-many" if rows > wanted else "value-too-few", where=where)
+        case "stray", _, _:
+            parts = got if isinstance(got, list) else [got]
+            return Message("value-stray-parts", where=where, parts=[*map(preview, parts[:8])])
+        case "finite", _, _:
+            return Message("value-gives-not-finite", where=where)
+    size = _size(got, want) if difference.total == 1 else Message("value-size-other")
+    return Message("value-made-from", where=where, size=size)
 
 
 def describe(difference: Difference, probe: Probe, rule: Rule) -> Message:
-    where, got, want = _where(probe, rule, difference.place), difference.got, difference.want
+    part, place = _part_at(probe, rule, difference.place)
+    if not is_plain(part):
+        return _indirectly(difference, name_of(part.expression, part.setup))
+    where, got, want = name_of(part.expression, part.setup) + place, difference.got, difference.want
     match difference.stage:
         case "stray":
             return Message("value-stray", where=where, item=preview(got))

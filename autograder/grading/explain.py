@@ -1,7 +1,7 @@
 """A verdict as a status and in words. Nothing here changes who earns what."""
 
 from autograder.checks.base import Check
-from autograder.checks.finding import Cause
+from autograder.checks.finding import Cause, Finding
 from autograder.grading.credit import Ruling, Verdict
 from autograder.grading.observed import Observed
 from autograder.messages import Language, Message, Translatable
@@ -65,6 +65,8 @@ def _reasons(
         reasons = (Message("value-on-practice"), *finding.practice_reasons)
     if finding.cause is Cause.UNKNOWN and not reasons:
         reasons = (Message("value-deferred" if provisional else "value-no-answer"),)
+    if finding.cause is Cause.RAISED and _was_traced_back(finding):
+        reasons += (Message("value-error-comes-from", cell=finding.cell, line=finding.line),)
     match verdict.ruling:
         case Ruling.FOLLOWS if check.on_code:
             return (Message("value-follows", root=root),)
@@ -91,6 +93,13 @@ def _reasons(
         lead = finding.lead if finding.cause is Cause.WRONG else reasons
         return (*lead, Message(f"slip-{verdict.mistake}", knobs=knobs))
     return reasons
+
+
+def _was_traced_back(finding: Finding) -> bool:
+    """Whether a repair put the fault in another cell than the one where the error was raised."""
+    error = finding.reasons[0] if finding.reasons else None
+    raised_in = error.arguments.get("cell") if isinstance(error, Message) else None
+    return bool(finding.line) and raised_in not in (None, finding.cell)
 
 
 def _title_of(check_id: str | None, observed: Observed) -> Text | str:

@@ -76,6 +76,13 @@ def problems(result: SubmissionResult) -> list[Note]:
     return [n for n in result.notes if n.audience == "student" and n.level == "problem"]
 
 
+def problems_around(result: SubmissionResult) -> tuple[list[Note], list[Note]]:
+    """Those to read before the fixes, and those further down, which the first fix may clear up."""
+    first = next((fix.root.cell for fix in fixes(result) if fix.root.kind != "experiment"), None)
+    later = [note for note in problems(result) if first and note.cell and note.cell >= first]
+    return [note for note in problems(result) if note not in later], later
+
+
 def lost_points(result: SubmissionResult) -> float:
     return max(0.0, round(result.max_score - (result.score or 0) - result.pending, 2))
 

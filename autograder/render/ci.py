@@ -125,14 +125,14 @@ def _class_cases(overview: Overview) -> Iterator[_Case]:
 
 def _own_summary(result: SubmissionResult, language: Language) -> Iterator[str]:
     yield from map(_markdown, lines.totals(result, language))
-    fixes, problems = advice.fixes(result), advice.problems(result)
-    if fixes or problems:
+    fixes, (earlier, later) = advice.fixes(result), advice.problems_around(result)
+    if fixes or earlier:
         yield f"### {say(language, 'page-fix-first')}"
-    for note in problems:
-        yield _markdown(lines.note(note, language))
+    yield from (_markdown(lines.note(note, language)) for note in earlier)
     for fix in fixes:
         yield f"#### {SIGNS[fix.root.status]} {_markdown(lines.fix_heading(fix, language))}"
         yield from map(_markdown, lines.explanation(fix, language))
+    yield from (_markdown(lines.note(note, language)) for note in later)
     if result.checks:
         yield f"### {say(language, 'page-checks')}"
         yield _table(

@@ -6,7 +6,7 @@ from rich.text import Text
 from autograder.render import advice, lines
 from autograder.render.overview import Overview
 from autograder.render.wording import SIGNS, headline, say, spans
-from autograder.results import CheckResult, ClassResults, Status, SubmissionResult
+from autograder.results import CheckResult, ClassResults, Note, Status, SubmissionResult
 
 _COLOURS = {Status.PASSED: "green", Status.PARTIAL: "yellow", Status.MISSING: "yellow"}
 _PLAIN_SIGNS = str.maketrans({"✓": "+", "◐": "~", "✗": "x", "○": "o", "…": "...", "→": "->"})
@@ -46,18 +46,22 @@ def print_submission(result: SubmissionResult, header: ClassResults, console: Co
             hang=2,
         )
 
+    def warn(notes: list[Note]) -> None:
+        for note in notes:
+            print_line(console, f"! {lines.note(note, language)}", "red", hang=2)
+
     print_line(console, header.title or header.assignment, "bold")
     if result.file:
         print_line(console, result.file, "dim")
-    fixes, problems = advice.fixes(result), advice.problems(result)
-    if result.status == "graded" and (fixes or problems):
+    fixes, (earlier, later) = advice.fixes(result), advice.problems_around(result)
+    if result.status == "graded" and (fixes or earlier):
         section("page-fix-first")
-    for note in problems:
-        print_line(console, f"! {lines.note(note, language)}", "red", hang=2)
+    warn(earlier)
     for fix in fixes:
         title(fix.root, lines.fix_heading(fix, language))
         for line in lines.explanation(fix, language):
             print_line(console, line, indent=2)
+    warn(later)
     if unfilled := advice.unfilled(result):
         section("page-unfilled")
         for check in unfilled:

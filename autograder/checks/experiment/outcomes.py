@@ -149,7 +149,10 @@ class Comparison:
         numerals = list(told.unmatched[:8])
         reason = Message(f"experiment-results-{told.quoting.name.lower()}", numerals=numerals)
         # The student's code may have been right when the record was written.
-        if told.quoting is Quoting.INVENTED and not self.tally(self.expected).quoted:
+        right = self.tally(self.expected)
+        if right.quoted and right.quoting is Quoting.REAL:
+            return found(Cause.UNKNOWN, Message("experiment-results-of-right-code"))
+        if told.quoting is Quoting.INVENTED and not right.quoted:
             return found(Cause.WRONG, reason)
         return found(Cause.UNCLEAR, reason, Message("experiment-teacher-decides"))
 

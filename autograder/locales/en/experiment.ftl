@@ -41,3 +41,4 @@ experiment-results-differ = Your record agrees with your notebook, but one resul
 experiment-order-confirmed = An earlier version has your prediction and the original setting, so the prediction came first.
 experiment-order-contradicted = An earlier version suggests that the prediction was written or reworded after the change. Your teacher will decide.
 experiment-order-not-shown = No earlier version shows whether the prediction came before the change. A final notebook alone cannot show that.
+experiment-results-of-right-code = Your record has the numbers that correct code gives, but your notebook no longer gives them. Fix the code first.

@@ -41,3 +41,4 @@ experiment-results-differ = 记录与你的笔记本相符，但有一项结果�
 experiment-order-confirmed = 较早的版本里已有你的预测，而设置仍是原值，可以确认预测在先。
 experiment-order-contradicted = 从较早的版本看，预测像是在改动之后才写下或改写的。这一项交由老师判定。
 experiment-order-not-shown = 没有较早的版本能显示预测是否先于改动；仅凭最终的笔记本无法证明先后。
+experiment-results-of-right-code = 记录里是正确代码应得的数字，但你的笔记本现在算不出它们。请先改正代码。
