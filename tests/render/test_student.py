@@ -68,6 +68,12 @@ def test_one_error_is_one_card_with_its_line_and_its_whole_cost():
     )
 
 
+def test_an_error_further_down_comes_after_the_fix_that_may_clear_it_up():
+    notes = tuple(Note(message=f"at-{cell}", cell=cell, level="problem") for cell in (9, 2))
+    text = words(graded("s", check("a", "failed", cell=5, message="at-5"), notes=notes))
+    assert re.findall(r"at-\d", text)[:3] == ["at-2", "at-5", "at-9"]
+
+
 def test_a_failure_is_listed_even_when_its_cause_is_not():
     result = graded(
         "s",
