@@ -74,8 +74,9 @@ def remarks(
         message = Message("cell-other-assignment", title=title or trial.assignment.name)
         yield Remark(message, level="problem", flag=Flag.OTHER_ASSIGNMENT)
     wrote = any(result.manual and result.status is not Status.MISSING for result in results)
-    if observed.lesson.experiment and not attempted_experiment and not wrote:
-        yield Remark(Message("cell-not-attempted"), level="problem", flag=Flag.NOT_ATTEMPTED)
+    if observed.lesson.experiment and not (attempted_experiment or wrote):
+        # The student's own checks say what is left to do.
+        yield Remark(Message("cell-not-attempted"), audience="teacher", flag=Flag.NOT_ATTEMPTED)
     for cell in trial.mending.cells_that_read_the_clock[:1]:
         yield Remark(Message("cell-clock", cell=cell), cell, "problem", flag=Flag.UNSTEADY)
     yield from _failures(observed, results)
@@ -85,8 +86,9 @@ def remarks(
 
 def _failures(observed: Observed, results: tuple[CheckResult, ...]) -> Iterator[Remark]:
     """Failed statements that no check has already explained."""
-    explained = {result.cell for result in results if result.status.is_failure}
-    explained |= {result.cell for result in results if result.cause == Cause.OUR_MACHINE}
+    of_code = (result for result in results if not result.manual and result.kind != "experiment")
+    faulty = {result.cell for result in of_code if result.status.is_failure}
+    explained = faulty | {r.cell for r in results if r.cause == Cause.OUR_MACHINE}
     failures = observed.failures.first_causes
     by_cell = {failure.cell: failure for failure in reversed(failures)}
     for cell, failure in sorted(by_cell.items())[:_MAX_PER_KIND]:
@@ -98,7 +100,9 @@ def _failures(observed: Observed, results: tuple[CheckResult, ...]) -> Iterator[
         elif cell not in explained and failure.step in observed.trial.mending.passed_over:
             yield Remark(Message("cell-passed-over", cause=message), cell)
         elif cell not in explained and failure.cause is not Cause.UNWRITTEN:
-            yield Remark(message, cell, "problem")
+            follows_a_fault = any(s.cell in faulty for s in observed.flow.before(failure.step))
+            if not follows_a_fault:
+                yield Remark(message, cell, "problem")
     lacking = any(failure.message.key == "cell-library" for failure in failures)
     waiting = any(result.cause == Cause.OUR_MACHINE for result in results)
     if lacking or (waiting and any(failure.by_saved_run for failure in failures)):
