@@ -2,6 +2,7 @@
 
 import os
 import sys
+import tempfile
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import Flag, auto
@@ -49,7 +50,9 @@ def readable_paths(private: Iterable[Path]) -> tuple[str, ...]:
         *map(Path, library_folders()),
         _PACKAGE,
     ]
-    secrets = [path.resolve() for path in (*private, _PACKAGE / "demo")]
+    # Other runs and hidden data lie in the temporary folder, and a solution in the demo's.
+    hidden = [*private, Path(tempfile.gettempdir()), _PACKAGE / "demo"]
+    secrets = [path.resolve() for path in hidden]
     roots = sorted({path.resolve() for path in wanted if os.access(path, os.F_OK)})
     return tuple(str(path) for root in roots for path in _around(root, secrets))
 

@@ -1,6 +1,7 @@
 """Proves confinement by trying to break it, against things made for the purpose."""
 
 import ctypes
+import mmap
 import os
 import socket
 import sys
@@ -76,7 +77,9 @@ class SelfTest:
         folder = self._scratch / "self-test"
         folder.mkdir()
         (folder / "a").write_bytes(b"?")
-        (folder / "a").rename(folder / "b").read_bytes()
+        with (folder / "a").rename(folder / "b").open("r+b") as file:
+            # `multiprocessing` needs this here, and some shared folders cannot do it.
+            mmap.mmap(file.fileno(), 0).close()
         (folder / "b").unlink()
         folder.rmdir()
 

@@ -161,6 +161,14 @@ def test_private_paths_are_cut_out_of_readable_folders(tmp_path, monkeypatch):
         assert endings(runner.run(request(*cells))) == ["ok"] * 4
 
 
+def test_a_temporary_folder_among_the_libraries_is_not_readable(tmp_path, monkeypatch):
+    for name in ("a-1.dist-info", "tmp"):
+        (tmp_path / name).mkdir()
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "tmp"))
+    assert [Path(p).name for p in readable_paths([]) if str(tmp_path) in p] == ["a-1.dist-info"]
+
+
 def test_a_course_folder_that_is_itself_the_environment_is_not_readable(tmp_path, monkeypatch):
     for name in ("lib", "reference"):
         (tmp_path / name).mkdir()

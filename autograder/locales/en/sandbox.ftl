@@ -8,7 +8,7 @@ sandbox-landlock-off = Landlock is switched off.
 sandbox-no-seccomp = seccomp cannot be used ({ $detail }).
 sandbox-breach = the sandbox failed its self-test ({ $detail }).
 sandbox-unreadable = a confined notebook could not read { $detail }, because Landlock does not work on that file system.
-sandbox-unwritable = a confined notebook could not work in { $detail }, because Landlock does not work on that file system.
+sandbox-unwritable = a confined notebook could not work in { $detail }, whose file system lacks something that the sandbox needs.
 
 sandbox-step-windows = run `wsl --install` in PowerShell, then install and run autograder inside WSL2.
 sandbox-step-machine = run autograder in a Linux container or virtual machine (Linux 5.13 or newer).

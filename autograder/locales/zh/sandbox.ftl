@@ -8,7 +8,7 @@ sandbox-landlock-off = Landlock 没有启用。
 sandbox-no-seccomp = 无法使用 seccomp（{ $detail }）。
 sandbox-breach = 沙箱自检没有通过（{ $detail }）。
 sandbox-unreadable = 沙箱中的笔记本无法读取 { $detail }，因为 Landlock 在那个文件系统上不起作用。
-sandbox-unwritable = 沙箱中的笔记本无法使用 { $detail }，因为 Landlock 在那个文件系统上不起作用。
+sandbox-unwritable = 沙箱中的笔记本无法使用 { $detail }，那个文件系统缺少沙箱需要的功能。
 
 sandbox-step-windows = 在 PowerShell 中运行 `wsl --install`，然后在 WSL2 里安装并运行 autograder。
 sandbox-step-machine = 在 Linux 容器或虚拟机（内核 5.13 及以上）中运行 autograder。
