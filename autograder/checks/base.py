@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, Protocol, TypeVar
 
+from propcache import cached_property
 from pydantic import NonNegativeFloat
 
 from autograder.checks.agreement import agree
@@ -15,6 +16,7 @@ from autograder.flow import Flow, Link
 from autograder.messages import Message
 from autograder.notebook import Notebook
 from autograder.runs import File, Observation, Pin, Probe, RunRequest, RunResult, Scenario
+from autograder.source import notebook_names
 from autograder.tables import Experiment, Id, Knob, Table, Text
 from autograder.values.compare import Rule
 
@@ -133,6 +135,11 @@ class Lesson:
     files: tuple[File, ...]
     probes: tuple[Probe, ...]
 
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """The notebook's names that any probe uses."""
+        return frozenset().union(*(notebook_names(p.expression, p.setup) for p in self.probes))
+
 
 class Evidence(Protocol):
     """One student's whole runs, and the answer key. What the key cannot tell is empty or None."""
@@ -239,4 +246,10 @@ class Evidence(Protocol):
     def solution_links(self, check: Check) -> frozenset[Link] | None:
         """How the names in the check's probes depend on each other in the solution."""
 
+    @property
+    def solution(self) -> Notebook | None: ...
+
     def private_file(self, name: str) -> Path | None: ...
+
+    def private_files_in(self, folder: str) -> tuple[File, ...]:
+        """Named as from within that folder of the reference's."""

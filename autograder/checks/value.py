@@ -9,7 +9,7 @@ from pydantic import NonNegativeFloat
 
 from autograder.checks.agreement import agree, preview_of
 from autograder.checks.base import DEFAULT_RULE, Check, Evidence
-from autograder.checks.differences import describe
+from autograder.checks.differences import describe, is_plain
 from autograder.checks.finding import Cause, Finding, Variant, found, missing
 from autograder.checks.movement import (
     as_of,
@@ -55,6 +55,8 @@ class ValueCheck(Check):
     accept: tuple[Expression, ...] = ()
     """Other right answers, evaluated in the solution."""
     section: tuple[str, ...] = ()
+    exact_name: bool = False
+    """The answer is not looked for under any other name."""
     constant: bool = False
     """The answer does not depend on the data."""
     provided: bool = False
@@ -224,7 +226,8 @@ class ValueCheck(Check):
 
     def _lead(self, seen: Observation) -> tuple[Message, ...]:
         text = preview_of(seen)
-        return () if self.setup or "…" in text else (Message("value-yours", value=text),)
+        is_own = is_plain(self.probes["subject"]) and not self.setup
+        return () if not is_own or "…" in text else (Message("value-yours", value=text),)
 
 
 def _parts(value: Value) -> list[Value]:

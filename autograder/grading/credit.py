@@ -65,6 +65,10 @@ class _Ledger:
                 self.verdicts[check.id] = Verdict(findings[check.id])
             elif check.on_code:
                 waiting.append(check)
+        # An exception is charged to a check that needs its statement, not to one merely below it.
+        waiting.sort(
+            key=lambda check: len(self.steps[check.id]) > len(self.repairs.made_from[check.id])
+        )
         self.order: list[Check] = []
         """The rubric's order, except that a value comes before those that are made from it.
 
@@ -106,6 +110,7 @@ class _Ledger:
         )
 
     def following(self, check: Check, root: str, ruling: Ruling = Ruling.FOLLOWS) -> Verdict:
+        root = self.root_of(root) if root in self.verdicts else root
         mistake = self.verdicts[root].mistake if ruling is Ruling.FOLLOWS else None
         return Verdict(self.findings[check.id], ruling, root, mistake)
 
@@ -155,7 +160,9 @@ def _repeats_a_charged_mistake(ledger: _Ledger, check: Check) -> Verdict | None:
     if not check.on_code or not check.can_follow:
         return None
     named = {verdict.mistake for verdict in ledger.verdicts.values()}
-    for mistake in (mistake for mistake in ledger.observed.mistakes if mistake in named):
+    for mistake in sorted(
+        name for name in named if name and ledger.observed.trial.key.mistake(name)
+    ):
         root = ledger.charged_for(mistake)
         if root and check.shows(mistake, ledger.repairs.repaired, charged=True):
             return ledger.following(check, root)
@@ -200,7 +207,14 @@ def _no_slip(ledger: _Ledger, check: Check) -> Verdict | None:
     doubted = ledger.findings[check.id].cause is Cause.UNCONFIRMED
     if doubted and (root := ledger.upstream(check, Cause.PASTED)):
         return ledger.following(check, root, Ruling.RESTS_ON_PASTED)
-    return ledger.as_found(check)
+    # A record cannot be checked until the code behind its results works.
+    unchecked = not check.on_code and ledger.findings[check.id].cause in (
+        Cause.UNKNOWN,
+        Cause.UNCLEAR,
+    )
+    stopped = (*_SLIPS, *_NOT_ATTEMPTED, Cause.OUR_MACHINE)
+    root = ledger.upstream(check, *stopped) if unchecked else None
+    return ledger.as_found(check, root and ledger.root_of(root))
 
 
 def _rests_on_a_gap(ledger: _Ledger, check: Check) -> Verdict | None:
@@ -238,6 +252,7 @@ def _may_share_a_cause(ledger: _Ledger, check: Check) -> Verdict | None:
     repairs = ledger.repairs
     if not repairs.made or repairs.is_filler(check) or not (root := repairs.may_have_misled(check)):
         return None
+    repairs.find(check)  # So that what is made from this value can be judged by itself.
     return ledger.following(check, root, Ruling.MAY_FOLLOW)
 
 
@@ -249,6 +264,9 @@ def _charged(ledger: _Ledger, check: Check, mistake: str | None = None) -> Verdi
     already_right = judge(check, repairs.on_public_data).cause is Cause.RIGHT
     if not already_right and (fixes := repairs.find(check)):
         finding = _placed(finding, fixes[0], ledger.observed, own_fault=not roots)
+    elif not finding.line and not finding.cells and ledger.observed.trial.key.solution:
+        own = [step for step in repairs.feeders[check.id] if ledger.observed.is_own(step)]
+        finding = replace(finding, cell=own[-1].cell) if own else finding
     if roots and not mistake:
         return Verdict(finding, Ruling.STILL_WRONG)
     return Verdict(finding, mistake=mistake or finding.slip)

@@ -29,6 +29,7 @@ def explain(check: Check, verdict: Verdict, observed: Observed, language: Langua
     finding, provisional = verdict.finding, observed.trial.key.solution is None
     status = _status(verdict, Status.DEFERRED if provisional else Status.REVIEW)
     reasons = _reasons(check, verdict, observed, provisional)
+    known = observed.trial.key.mistake(verdict.mistake or "")
     return CheckResult(
         id=check.id,
         title=check.title.text(language) or check.id,
@@ -41,7 +42,7 @@ def explain(check: Check, verdict: Verdict, observed: Observed, language: Langua
         cell=finding.cell,
         line=finding.line,
         cause=finding.cause,
-        mistake=verdict.mistake,
+        mistake=known.id if known else verdict.mistake,
         follows=verdict.follows,
         answer=finding.answer,
     )
@@ -85,9 +86,8 @@ def _reasons(
             )
     if verdict.follows and not check.can_follow:
         return (*(finding.lead or reasons), Message("check-score-after-slip", root=root))
-    declared = {mistake.id: mistake.message for mistake in observed.trial.key.mistakes}
-    if verdict.mistake in declared:
-        return (*finding.lead, declared[verdict.mistake])
+    if known := observed.trial.key.mistake(verdict.mistake or ""):
+        return (*finding.lead, known.message)
     if verdict.mistake and verdict.mistake != finding.slip:
         knobs = [f"`{pin.target}`" for pin in observed.original_pins]
         lead = finding.lead if finding.cause is Cause.WRONG else reasons

@@ -84,6 +84,8 @@ class Failures:
         self._flow, self._starter, self._limits = flow_of(notebook), starter, limits
         self._cells = {cell.number: cell for cell in notebook.code}
         self.stopped: dict[Step, Failure] = {}
+        self.stopped_by: dict[Step, Step] = {}
+        """The statement of its own cell that failed: itself, or one above it."""
         events = [([step], cell) for step, cell in passed_over.items()]
         events += [
             (stopped_steps(self._flow, c), c) for c in run.cells if c.ending is not Ending.OK
@@ -95,10 +97,20 @@ class Failures:
                 )
                 failure = inherited or self._of_cell(steps[0], cell)
                 self.stopped = dict.fromkeys(steps, failure) | self.stopped
+                self.stopped_by = dict.fromkeys(steps, steps[0]) | self.stopped_by
 
     @property
     def first_causes(self) -> list[Failure]:
         return sorted(set(self.stopped.values()), key=lambda f: self._flow.position(f.step))
+
+    def with_blockers(self, steps: Iterable[Step]) -> tuple[Step, ...]:
+        """These steps, those that kept any of them from running, and what those are made from."""
+        found, pending = set[Step](), set(steps)
+        while pending:
+            found |= pending
+            blockers = {self.stopped_by[step] for step in pending if step in self.stopped_by}
+            pending = blockers.union(*map(self._flow.before, blockers)) - found
+        return tuple(sorted(found, key=self._flow.position))
 
     def behind(self, steps: Iterable[Step], *, gaps: bool = True) -> Failure | None:
         """The first of these steps that failed, did not run, or is still a gap."""

@@ -10,6 +10,7 @@ from autograder.checks.finding import Cause, Finding, found
 from autograder.flow import Step, flow_of
 from autograder.grading.failures import Failure
 from autograder.grading.observed import Observed
+from autograder.grading.returns import without_return
 from autograder.grading.running import names_in
 from autograder.messages import Message
 from autograder.runs import Probe
@@ -17,10 +18,23 @@ from autograder.source import notebook_names
 
 
 def judge(check: Check, observed: Observed) -> Finding:
+    finding, place = _traced(check, observed), observed.found.places.get(check.id)
+    if doubts := observed.found.doubts.get(check.id):
+        return Finding(Cause.UNKNOWN, doubts, place.cell if place else None, answer=finding.answer)
+    if not place:
+        return finding
+    where = Message("search-found", place=place.words)
+    reasons = (where,) if finding.cause is Cause.RIGHT else (where, *finding.reasons)
+    return replace(finding, reasons=reasons, lead=(where, *finding.lead))
+
+
+def _traced(check: Check, observed: Observed) -> Finding:
     finding = check.judge(observed)
     if not check.on_code or finding.cause not in (Cause.WRONG, Cause.MISSING):
         return finding
     steps = observed.feeders(check, finding)
+    if silent := without_return(check, finding, observed, steps):
+        return silent
     if failure := observed.failures.behind(steps, gaps=finding.cause is Cause.MISSING):
         return _failed(finding, failure)
     if finding.cause is Cause.WRONG or not finding.rests_on:
@@ -50,21 +64,22 @@ def _why_missing(
     names, shown = notebook_names(probe.expression, probe.setup), name_of(*probe[:2])
     everywhere = observed.public.observations.get(probe.key, ())
     seen = [each for each in everywhere if not section or each.cell in section]
-    makers = [step for step in steps if step.makes & names]
+    makers = [step for step in steps if step.makes & names_in([observed.found.translated(probe)])]
     written = [step for step in makers[-1:] if observed.is_own(step)]
     fault = seen[-1].fault if seen else None
     if fault and ((written and fault.frames) or not _fails_as_starter(probe, fault.text, observed)):
         if makers and (failure := observed.failures.of_probe(fault, makers[-1])):
             return _failed(finding, failure)
-        reason = Message(
-            "value-probe-raised", probe=shown, error=f"{fault.name}: {fault.text[:300]}"
-        )
-        no_such_key = fault.name == "KeyError" and "(" not in probe.expression
-        return found(Cause.MISSING if no_such_key else Cause.RAISED, reason, cell=seen[-1].cell)
+        if fault.name == "KeyError" and "(" not in probe.expression:
+            reason = Message("value-no-key", name=", ".join(sorted(names)), key=fault.text[:100])
+            # The student's own dict with a misspelt key is a slip, which a repair can find.
+            cause = Cause.WRONG if any(map(observed.is_own, steps)) else Cause.MISSING
+            return found(cause, reason, cell=seen[-1].cell)
+        error = f"{fault.name}: {fault.text[:300]}"
+        reason = Message("value-probe-raised", probe=shown, error=error)
+        return found(Cause.RAISED, reason, cell=seen[-1].cell)
     if seen and written:
-        silent = written[0].is_definition and not re.search(r"\b(return|yield) ", written[0].text)
-        reason = Message("value-no-return" if silent else "value-no-result", probe=shown)
-        return found(Cause.WRONG, reason, cell=written[0].cell)
+        return found(Cause.WRONG, Message("value-no-result", probe=shown), cell=written[0].cell)
     undefined = sorted(names - set(observed.public.names))
     for name in undefined or sorted(names):
         if hint := _misplaced(name, observed):

@@ -51,6 +51,11 @@ class AnswerKey(Protocol):
     @property
     def mistakes(self) -> tuple[KnownMistake, ...]: ...
 
+    def common_mistakes(self, check: Check) -> tuple[KnownMistake, ...]:
+        """Those that nobody declared, and that could be made in the code behind a check."""
+
+    def mistake(self, name: str) -> KnownMistake | None: ...
+
     @property
     def alternatives(self) -> tuple[str, ...]: ...
 
@@ -61,6 +66,10 @@ class AnswerKey(Protocol):
     @property
     def links(self) -> dict[str, frozenset[Link]]:
         """For each check, how the names in its subject depend on each other in the solution."""
+
+    @property
+    def parameters(self) -> dict[str, tuple[str, ...]]:
+        """Of each function of the solution's that a probe calls."""
 
     @property
     def moving(self) -> frozenset[str]:

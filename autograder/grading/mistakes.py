@@ -35,11 +35,16 @@ def _has_knob_typed_in(check: Check, repairs: Repairs) -> bool:
 def _best_fit(check: Check, observed: Observed) -> str | None:
     """The one that explains the check; of several, the one that explains most of the others too."""
     shown = [mistake for mistake in observed.mistakes if check.shows(mistake, observed)]
+    if not shown and check.proves_values:
+        common = observed.trial.key.common_mistakes(check)
+        shown = [mistake.id for mistake in common if check.shows(mistake.id, observed)]
     if len(shown) < 2:
         return shown[0] if shown else None
     others = [other for other in observed.lesson.checks if other.proves_values]
     fits = [sum(other.shows(mistake, observed) for other in others) for mistake in shown]
-    return shown[fits.index(max(fits))] if fits.count(max(fits)) == 1 else None
+    best = [mistake for mistake, fit in zip(shown, fits, strict=True) if fit == max(fits)]
+    titles = {known.title for name in best if (known := observed.trial.key.mistake(name))}
+    return best[0] if len(titles) == 1 else None
 
 
 def habit(check: Check, repairs: Repairs) -> str | None:

@@ -13,11 +13,13 @@ from autograder.checks.finding import Cause, Finding, Variant
 from autograder.flow import Flow, Link, Step, flow_of
 from autograder.grading.failures import Failures
 from autograder.grading.fixes import Fix
+from autograder.grading.found import Found, Place
 from autograder.grading.hidden import store_file, was_reached
 from autograder.grading.running import code_of, names_in, request_for
 from autograder.grading.sections import section_cells
 from autograder.grading.trial import Trial
 from autograder.notebook import Notebook
+from autograder.rubric.assignment import files_under
 from autograder.runs import File, Observation, Pin, Probe, RunRequest, RunResult, Scenario
 from autograder.tables import Text
 from autograder.values.compare import EXACT
@@ -31,6 +33,9 @@ class Observed:
     pins: tuple[Pin, ...] = ()
     """In force in every run."""
     fixes: tuple[Fix, ...] = ()
+    found: Found = field(default_factory=Found)
+    watching: tuple[Place, ...] = ()
+    """More places to observe, so that evidence about each of them comes from the same runs."""
     with_hidden: bool = True
     needs_outputs: bool = False
     """The public run keeps its outputs and figures, although nobody will see it."""
@@ -75,7 +80,7 @@ class Observed:
     @cached_property
     def starter_run(self) -> RunResult:
         request = request_for(code_of(self.lesson.starter), self.lesson.probes, self.public_data)
-        return self.run_request(replace(request, shared=True))
+        return self.run_request(replace(request, limits=self.trial.key.limits, shared=True))
 
     @property
     def original_knobs(self) -> dict[str, Observation]:
@@ -104,20 +109,40 @@ class Observed:
 
     def run(self, scenario: Scenario, probes: tuple[Probe, ...] = ()) -> RunResult:
         if (scenario, probes) not in self._known:
-            self._known[scenario, probes] = self.run_request(self._request(scenario, probes))
+            result = self.run_request(self.request_for(scenario, probes))
+            self._known[scenario, probes] = result if probes else self._in_rubric_terms(result)
         return cast(RunResult, self._known[scenario, probes])
 
-    def _request(self, scenario: Scenario, probes: tuple[Probe, ...]) -> RunRequest:
+    def _in_rubric_terms(self, result: RunResult) -> RunResult:
+        if not self.found.names:
+            return result
+        own = {probe: self.found.translated(probe) for probe in self.lesson.probes}
+        seen = {probe.key: result.observations.get(own[probe].key, ()) for probe in own}
+        reached = [probe.expression for probe in own if own[probe].expression in result.reached]
+        return replace(
+            result,
+            observations=result.observations | seen,
+            names=(*result.names, *self.found.names),
+            reached=(*result.reached, *reached),
+        )
+
+    def request_for(self, scenario: Scenario, probes: tuple[Probe, ...]) -> RunRequest:
+        places = (*self.watching, *self.found.places.values())
         as_submitted = self.trial.shown and not (self.pins or self.fixes)
-        shown = scenario == self.public_data and not probes and (as_submitted or self.needs_outputs)
+        shown = scenario == self.public_data and (as_submitted or self.needs_outputs)
+        shown = not probes and (shown or any(not place.probe for place in places))
+        every = (*map(self.found.translated, self.lesson.probes), *(p.probe for p in places))
         # The solution has its original knobs anyway, and its unpinned run is shared by the class.
         originals = {Pin(name, seen.wire or "") for name, seen in self.original_knobs.items()}
         unpinned = replace(scenario, pins=tuple(p for p in scenario.pins if p not in originals))
-        own = replace(scenario, pins=(), variables=self._wherever_made(scenario.variables))
+        pins = replace(scenario, pins=()).pinning(*self.pins, *scenario.pins).pins
+        variables = self._wherever_made(scenario.variables)
         return self.trial.request(
             self.trial.mending,
-            own.pinning(*self.pins, *scenario.pins),
-            probes or self.lesson.probes,
+            replace(
+                scenario, pins=self._on_own_names(pins), variables=self._on_own_names(variables)
+            ),
+            probes or tuple(dict.fromkeys(filter(None, every))),
             shown=shown,
             repairs=tuple(fix.repair(self.trial.key, unpinned) for fix in self.fixes),
             restored=self._restored,
@@ -125,10 +150,11 @@ class Observed:
 
     def request(self, *, of_solution: bool = False) -> RunRequest | None:
         if not of_solution:
-            return replace(self._request(self.public_data, ()), probes=(), shown=False)
+            return replace(self.request_for(self.public_data, ()), probes=(), shown=False)
         if not (solution := self.trial.key.solution):
             return None
-        return replace(request_for(code_of(solution.notebook), (), self.public_data), shared=True)
+        request = request_for(code_of(solution.notebook), (), self.public_data)
+        return replace(request, limits=self.trial.key.limits, shared=True)
 
     def run_request(self, request: RunRequest) -> RunResult:
         return self.trial.run(request)
@@ -138,6 +164,11 @@ class Observed:
         """A statement that ran away may well end once something that it uses is put right."""
         fixed = {fix.step for fix in self.fixes if fix.replaced}
         return frozenset(step for step in self.flow.after(fixed) if not step.error) - fixed
+
+    def _on_own_names(self, pins: tuple[Pin, ...]) -> tuple[Pin, ...]:
+        return tuple(
+            replace(p, target=self.found.translated(Probe(p.target)).expression) for p in pins
+        )
 
     def _wherever_made(self, variables: tuple[Pin, ...]) -> tuple[Pin, ...]:
         """Also pins data in each later cell that makes it again, such as a duplicated cell."""
@@ -149,6 +180,8 @@ class Observed:
 
     def section(self, check: Check) -> set[int] | None:
         """None if the check has no section; empty if it has one that cannot be found."""
+        if check.id in self.found.places:
+            return None
         if check.headings and check.id not in self._known:
             self._known[check.id] = section_cells(
                 self.notebook, self.lesson.starter, check.headings
@@ -159,6 +192,8 @@ class Observed:
         return self.section(check) == set()
 
     def values(self, check: Check, run: RunResult) -> list[Observation]:
+        if place := self.found.places.get(check.id):
+            return place.values(run)
         section, seen = self.section(check), run.values(check.subject) if check.subject else []
         return [each for each in seen if not section or each.cell in section]
 
@@ -190,18 +225,25 @@ class Observed:
 
     def names(self, check: Check, finding: Finding | None = None) -> frozenset[str]:
         """The student's names that a check is about."""
-        return names_in((*check.probes.values(), *(finding.rests_on if finding else ())))
+        if place := self.found.places.get(check.id):
+            printing = (step.reads for step in self.flow.in_cell(place.cell))
+            return names_in([place.probe]) if place.probe else frozenset().union(*printing)
+        probes = (*check.probes.values(), *(finding.rests_on if finding else ()))
+        return names_in(map(self.found.translated, probes))
 
     def feeders(self, check: Check, finding: Finding) -> tuple[Step, ...]:
         """The student's statements that a finding rests on, in order."""
         last_cell = max(self.section(check) or (), default=None)
         steps = set(self.flow.feeders(self.names(check, finding), last_cell))
-        steps.update(step for cell in finding.cells for step in self.flow.in_cell(cell))
+        for step in (step for cell in finding.cells for step in self.flow.in_cell(cell)):
+            steps.update((step, *self.flow.before(step)))
         return tuple(sorted(steps, key=self.flow.position))
 
     def is_own(self, step: Step) -> bool:
         """Whether the student wrote it, leaving aside imports and the setting of a knob."""
-        sets_a_knob = step.is_typed_in and step.makes <= self.original_knobs.keys()
+        sets_a_knob = step.is_typed_in and step.makes <= {
+            self.found.names.get(k, k) for k in self.original_knobs
+        }
         given = step.text in flow_of(self.lesson.starter).texts
         return not (given or step.is_import or sets_a_knob)
 
@@ -211,7 +253,9 @@ class Observed:
         return bool(makers) and makers[-1].is_typed_in
 
     def failed_before(self, probes: Iterable[Probe]) -> bool:
-        failure = self.failures.behind(self.flow.feeders(names_in(probes)))
+        failure = self.failures.behind(
+            self.flow.feeders(names_in(map(self.found.translated, probes)))
+        )
         return bool(failure and failure.cause is not Cause.UNWRITTEN)
 
     def files_read(self, run: RunResult) -> set[str]:
@@ -252,3 +296,11 @@ class Observed:
 
     def private_file(self, name: str) -> Path | None:
         return self.trial.key.private_file(name)
+
+    def private_files_in(self, folder: str) -> tuple[File, ...]:
+        path = self.private_file(folder)
+        return tuple(files_under(path, path)) if path else ()
+
+    @property
+    def solution(self) -> Notebook | None:
+        return solution.notebook if (solution := self.trial.key.solution) else None

@@ -97,7 +97,9 @@ def _past(cell: CellRun, mending: Mending, flow: Flow, failures: Failures) -> Me
             if step.error
         }
         return _without(mending, broken)
-    if not _is_obstacle(steps[0], cell.fault, failures.stopped[steps[0]]):
+    # What only fails because of an earlier obstacle may run well once that is passed.
+    failure = failures.stopped[steps[0]]
+    if failure.step != steps[0] or not _is_obstacle(steps[0], cell.fault, failure):
         return mending
     passable = mending.passable.union(flow.after(steps[:1]))
     return replace(mending, passable=passable, passed_over={steps[0]: cell} | mending.passed_over)

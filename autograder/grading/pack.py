@@ -45,6 +45,7 @@ class PackedKey(Record):
     alternatives: tuple[str, ...]
     upstream: dict[str, tuple[str, ...]]
     links: dict[str, tuple[Link, ...]] = {}
+    parameters: dict[str, tuple[str, ...]] = {}
     moving: tuple[str, ...]
     answers: dict[str, dict[str, tuple[Observation, ...]]]
     """On practice data: by variant (its ids, joined by spaces), then by check."""
@@ -92,6 +93,12 @@ class Pack:
     def mistakes(self) -> tuple[PackedMistake, ...]:
         return self.packed.mistakes
 
+    def common_mistakes(self, check: Check) -> tuple[PackedMistake, ...]:
+        return ()
+
+    def mistake(self, name: str) -> PackedMistake | None:
+        return next((mistake for mistake in self.mistakes if mistake.id == name), None)
+
     @property
     def alternatives(self) -> tuple[str, ...]:
         return self.packed.alternatives
@@ -103,6 +110,10 @@ class Pack:
     @cached_property
     def links(self) -> dict[str, frozenset[Link]]:
         return {check: frozenset(links) for check, links in self.packed.links.items()}
+
+    @property
+    def parameters(self) -> dict[str, tuple[str, ...]]:
+        return self.packed.parameters
 
     @cached_property
     def moving(self) -> frozenset[str]:

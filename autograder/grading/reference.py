@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +21,7 @@ from autograder.grading.solution import Solution
 from autograder.grading.trial import Trial
 from autograder.messages import Message
 from autograder.rubric.problems import problem, suggestion
+from autograder.rubric.schema import Mistake
 from autograder.runs import Ending, Limits, Observation, Probe, Runner, RunResult, Scenario
 from autograder.source import notebook_names
 from autograder.values.compare import same
@@ -58,9 +59,11 @@ class Reference:
         self.mistakes = solution.variants.mistakes
         self.alternatives = tuple(a.id for a in solution.variants.alternatives)
         self.upstream, self.links = solution.upstream, solution.links
+        self.parameters = solution.parameters
         self._checks = {check.id: check for check in assignment.rubric.checks}
         self._sections = {check.id: solution.section(check) for check in assignment.rubric.checks}
-        self._broken = lru_cache(maxsize=None)(self._find_broken)
+        self._texts = cache(lambda mistake: solution.flow((mistake,)).texts)
+        self._broken = cache(self._find_broken)
 
         settings = assignment.rubric.limits.model_dump(exclude_none=True)
         patient = replace(PATIENT, **{k: v for k, v in settings.items() if not k.endswith("_s")})
@@ -124,6 +127,20 @@ class Reference:
             for probe in check.answer_probes
         ]
         return tuple(seen[-1] for seen in found) if all(found) else ()
+
+    def common_mistakes(self, check: Check) -> tuple[Mistake, ...]:
+        solution, steps = self.solution, self.solution.feeders(check)
+        return tuple(
+            mistake
+            for name, mistake in solution.common_mistakes.items()
+            if any(step.text not in self._texts(name) for step in steps)
+        )
+
+    def mistake(self, name: str) -> Mistake | None:
+        declared = next((mistake for mistake in self.mistakes if mistake.id == name), None)
+        if not declared and name in self.solution.common_mistakes:
+            return self.solution.common_mistake(name)
+        return declared
 
     def breaks(self, mistake: str, check: Check) -> bool:
         return check.id in self._broken(mistake)

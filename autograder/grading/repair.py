@@ -5,6 +5,7 @@ Nothing that a repaired run printed, raised or computed may be shown to anyone.
 """
 
 import ast
+import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -31,9 +32,11 @@ class Repairs:
         right = [check for check in checks if findings[check.id].cause is Cause.RIGHT]
         followed = Counter(version for c in right if (version := findings[c.id].version))
         self._version = max(followed, key=followed.__getitem__, default=())
-        self.feeders = {c.id: observed.feeders(c, findings[c.id]) for c in observed.lesson.checks}
+        self.made_from = {c.id: observed.feeders(c, findings[c.id]) for c in observed.lesson.checks}
+        self.feeders = {n: observed.failures.with_blockers(s) for n, s in self.made_from.items()}
+        """All of the student's statements that could be why a check fails."""
         proving = [check for check in right if check.proves_values]
-        self.cleared = frozenset(step for check in proving for step in self.feeders[check.id])
+        self.cleared = frozenset(step for check in proving for step in self.made_from[check.id])
         """The statements behind a value that is right."""
         self._tested = frozenset().union(*map(observed.names, proving))
         self.submitted = observed
@@ -53,19 +56,29 @@ class Repairs:
 
     def find(self, check: Check) -> tuple[Fix, ...]:
         """Keeps, and gives, the first repair that makes the check pass."""
-        steps = self.feeders[check.id]
-        stopped = self.on_public_data.failures.stopped
-        cells = {step.cell for step in steps if step in stopped}
-        passes = tuple(Fix(step) for step in stopped if step.cell in cells)
+        failures, position = self.on_public_data.failures, self.submitted.flow.position
+        blockers = {failures.stopped_by[s] for s in self.feeders[check.id] if s in failures.stopped}
+
+        def passes(up_to: float) -> tuple[Fix, ...]:
+            stopped = failures.stopped_by.items()
+            return tuple(Fix(s) for s, by in stopped if by in blockers and position(by) <= up_to)
+
         for fixes in self._candidates(check):
             self._tries += 1
-            tried = replace(self.repaired, fixes=(*passes, *self.repaired.fixes, *fixes))
-            untried = self._tries > _MAX_TRIES
-            if untried or judge(check, replace(tried, with_hidden=False)).cause is Cause.RIGHT:
-                self._move_to(tried)
-                self.made[check.id] = (*fixes, *passes)
+            # A repair above an exception has to end that exception by itself.
+            added = (*passes(position(fixes[-1].step)), *fixes)
+            tried = _with(self.on_public_data, added)
+            if self._tries > _MAX_TRIES or judge(check, tried).cause is Cause.RIGHT:
+                self._keep(check, added)
                 return fixes
+        # The statements that the exception only cut off still deserve their turn.
+        self._keep(check, passes(math.inf) if self._solution else ())
         return ()
+
+    def _keep(self, check: Check, fixes: tuple[Fix, ...]) -> None:
+        if fixes:
+            self.made[check.id] = fixes
+            self._move_to(_with(self.repaired, fixes))
 
     def _candidates(self, check: Check) -> Iterator[tuple[Fix, ...]]:
         if not self._solution:
@@ -80,12 +93,13 @@ class Repairs:
             yield from [tuple(own)] if own else []
             return
         failure = observed.failures.behind(steps, gaps=False)
-        if failure and failure.step not in (fix.step for fix in fixes):
-            yield (Fix(failure.step),)
+        if failure and failure.step not in self.made_from[check.id]:
+            fixes = [fix for fix in fixes if fix.step != failure.step] + [Fix(failure.step)]
+            fixes.sort(key=lambda fix: observed.flow.position(fix.step))
         changed = [
             fix
             for fix in fixes
-            if fix.step.text not in solution.texts
+            if (fix.step.text not in solution.texts or not fix.replaced)
             and (fix in own or not (fix.step.is_definition and fix.step.makes & self._tested))
         ]
         suspects = self._differing(changed) if len(changed) > 1 else changed
@@ -103,8 +117,8 @@ class Repairs:
         last = {name: step for step in steps for name in step.makes}
         for step in filter(observed.is_own, steps):
             final = frozenset(name for name in step.makes if last[name] == step)
-            if fix := fix_for(step, final, observed.flow, solution, theirs, self._version):
-                yield fix
+            if fix := fix_for(step, final, observed.flow, solution, theirs, observed.found.aliases):
+                yield replace(fix, version=self._version)
 
     def _differing(self, fixes: list[Fix]) -> list[Fix]:
         """Those whose statement gives other values than its twin, or whose values do not tell."""
@@ -129,7 +143,11 @@ class Repairs:
             got, want = run.last(mine[fix, source]), right and right.last(source.probe())
             return bool(got and want and agree(got, want, DEFAULT_RULE))
 
-        return [fix for fix in fixes if fix.code or not all(is_right(fix, s) for s in fix.sources)]
+        return [
+            fix
+            for fix in fixes
+            if fix.code or not fix.sources or not all(is_right(fix, s) for s in fix.sources)
+        ]
 
     def behind(self, check: Check) -> list[str]:
         """The charged checks whose repair bears on this one, the latest first."""
@@ -168,14 +186,39 @@ class Repairs:
         now = judge(check, self.on_public_data)
         newly_fails = now.cause is not Cause.WRONG and now.cause is not finding.cause
         for name in self.behind(check):
+            theirs = self._findings[name]
+            if (
+                finding.line
+                and (theirs.cell, theirs.line) == (finding.cell, finding.line)
+                and now.cause is not Cause.WRONG
+            ):
+                return name
             if newly_fails or any(f.step in steps and _has_other_form(f) for f in self.made[name]):
                 return name
+        observed, flow = self.unrepaired, self.unrepaired.flow
         twinned = {fix.step for fix in self._fixes(check)}
-        unchecked = {s for s in steps - twinned - self.cleared if self.unrepaired.is_own(s)}
+        # A helper can be wrong in a way that some of its users do not notice.
+        doubtful = (s for s in steps - twinned if s.is_definition or s not in self.cleared)
+        unchecked = set(filter(observed.is_own, doubtful))
         for name, fixes in self.made.items():
-            if any(unchecked.intersection(self.unrepaired.flow.before(f.step)) for f in fixes):
-                return name
+            for fix in (fix for fix in fixes if fix.replaced):
+                above = flow.feeders(fix.step.makes) if fix.code else flow.before(fix.step)
+                # A statement may also have changed something that the solution has no name for.
+                left = fix.step.makes - {source.student_name for source in fix.sources}
+                lingers = (
+                    not fix.code
+                    and fix.step in steps
+                    and any(s.reads & left for s in steps if s != fix.step)
+                )
+                if lingers or unchecked.intersection(above):
+                    return name
         return None
+
+
+def _with(observed: Observed, fixes: tuple[Fix, ...]) -> Observed:
+    """Of two fixes of one statement, the one that puts something in stays."""
+    merged = sorted(observed.fixes + fixes, key=lambda fix: bool(fix.replaced))
+    return replace(observed, fixes=tuple({fix.step: fix for fix in merged}.values()))
 
 
 def _computes_nothing(step: Step) -> bool:

@@ -1,5 +1,6 @@
 """An assignment's private half, loaded from its reference folder."""
 
+import ast
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,11 +13,12 @@ from autograder.errors import UserError
 from autograder.flow import Flow, Link, Step, flow_of
 from autograder.grading.running import names_in
 from autograder.grading.sections import section_cells
+from autograder.grading.slips import common_mistakes
 from autograder.messages import Message
 from autograder.notebook import Notebook
 from autograder.rubric.assignment import RUBRIC_FILE, Assignment, load_notebook
 from autograder.rubric.problems import problem, read_toml
-from autograder.rubric.schema import Variants
+from autograder.rubric.schema import Mistake, Variants
 
 MISTAKES_FILE = "mistakes.toml"
 
@@ -34,12 +36,27 @@ class Solution:
     def edited(self, variant: Variant) -> Notebook:
         edits = {e.id: e.edits for e in self.variants.mistakes + self.variants.alternatives}
         cells = self.notebook.cells
-        for old, new in (edit for name in variant for edit in edits[name]):
+        # A common mistake replaces whole cells as the solution has them, so it goes first.
+        names = sorted(variant, key=edits.__contains__)
+        for old, new in (e for n in names for e in edits.get(n) or self.common_mistakes[n].edits):
             cells = tuple(
                 replace(c, source=c.source.replace(old, new)) if c.kind == "code" else c
                 for c in cells
             )
         return replace(self.notebook, cells=cells)
+
+    @cached_property
+    def common_mistakes(self) -> dict[str, Mistake]:
+        made = common_mistakes(self.notebook, self.assignment.starter)
+        return {mistake.id: mistake for mistake in made}
+
+    @property
+    def all_mistakes(self) -> tuple[Mistake, ...]:
+        """The declared ones, and the common ones under the id that results give them."""
+        return (*map(self.common_mistake, self.common_mistakes), *self.variants.mistakes)
+
+    def common_mistake(self, name: str) -> Mistake:
+        return self.common_mistakes[name].model_copy(update={"id": name.partition(".")[0]})
 
     def section(self, check: Check) -> set[int] | None:
         if check.headings:
@@ -68,6 +85,15 @@ class Solution:
     def links(self) -> dict[str, frozenset[Link]]:
         checks, flow = self.assignment.rubric.checks, self.flow()
         return {c.id: flow.links(names_in([c.subject])) for c in checks if c.subject}
+
+    @cached_property
+    def parameters(self) -> dict[str, tuple[str, ...]]:
+        return {
+            node.name: tuple(parameter.arg for parameter in node.args.posonlyargs + node.args.args)
+            for step in self.flow().steps
+            for node in step.nodes
+            if isinstance(node, ast.FunctionDef) and node.name in self.assignment.lesson.names
+        }
 
     def problem(self, check: Check | str, cause: Message) -> Message:
         place = check if isinstance(check, str) else f'check "{check.id}"'

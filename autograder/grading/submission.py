@@ -4,11 +4,13 @@ from collections.abc import Iterable
 
 from autograder.checks.experiment import judge_experiment
 from autograder.grading.credit import credit
+from autograder.grading.draws import without_shifted_draws
 from autograder.grading.explain import explain
 from autograder.grading.judge import judge
 from autograder.grading.key import KnownMistake
 from autograder.grading.observed import Observed
 from autograder.grading.remarks import flags_of, remarks
+from autograder.grading.search import find_answers
 from autograder.grading.trial import Trial
 from autograder.messages import Language, Message
 from autograder.results import (
@@ -53,7 +55,11 @@ def unweighed(rubric: Rubric) -> Rubric:
 def judge_trial(trial: Trial, blank: SubmissionResult, language: Language) -> SubmissionResult:
     """The result with each check out of one point."""
     checks, observed = trial.assignment.rubric.checks, Observed(trial)
-    verdicts = credit(observed, {check.id: judge(check, observed) for check in checks})
+    findings = {check.id: judge(check, observed) for check in checks}
+    for look_again in (without_shifted_draws, find_answers):
+        if (wider := look_again(observed, findings)) is not observed:
+            observed, findings = wider, {check.id: judge(check, wider) for check in checks}
+    verdicts = credit(observed, findings)
     results = tuple(explain(check, verdicts[check.id], observed, language) for check in checks)
     experiment = observed.remembered(judge_experiment)
     found = list(remarks(observed, results, attempted_experiment=experiment.attempted))

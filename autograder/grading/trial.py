@@ -52,7 +52,7 @@ class Trial:
 
     def run(self, request: RunRequest) -> RunResult:
         if request not in self._runs:
-            self._runs[request] = run_in_full(self.runner, replace(request, limits=self.key.limits))
+            self._runs[request] = run_in_full(self.runner, request)
         return self._runs[request]
 
     def failures_in(self, run: RunResult, passed_over: dict[Step, CellRun]) -> Failures:
@@ -78,5 +78,6 @@ class Trial:
             request_for(mending.cells(restored), probes, scenario),
             files=tuple(files.values()),
             shown=shown,
+            limits=self.key.limits,
             repairs=tuple(by_place[place] for place in sorted(by_place)),
         )

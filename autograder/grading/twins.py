@@ -5,7 +5,6 @@ import re
 from difflib import SequenceMatcher
 from functools import lru_cache
 
-from autograder.checks.finding import Variant
 from autograder.flow import Flow, Step
 from autograder.grading.fixes import Fix, Source
 
@@ -20,7 +19,7 @@ def fix_for(
     student: Flow,
     solution: Flow,
     feeders: tuple[Step, ...],
-    version: Variant,
+    aliases: dict[str, str],
 ) -> Fix | None:
     """What the solution has in a step's place. `feeders` are the solution's, of the same check.
 
@@ -28,20 +27,22 @@ def fix_for(
     be at any stage of the work, so it needs a twin that looks like it.
     """
     twins: dict[str, Step] = {}
-    for name in sorted(step.makes & solution.names):
-        makers = [s for s in feeders if name in s.makes] or [
-            s for s in solution.steps if name in s.makes
-        ]
-        closest = max(reversed(makers), key=lambda twin: likeness(step, twin))
-        if name in last_to_make or likeness(step, closest) >= _ALIKE:
-            twins[name] = makers[-1] if name in last_to_make else closest
-    twins = {name: twin for name, twin in twins.items() if name.isidentifier()}
+    for name in sorted(name for name in solution.names if name.isidentifier()):
+        if (own := aliases.get(name, name)) in step.makes:
+            makers = [s for s in feeders if name in s.makes] or [
+                s for s in solution.steps if name in s.makes
+            ]
+            closest = max(reversed(makers), key=lambda twin: likeness(step, twin))
+            if own in last_to_make or likeness(step, closest) >= _ALIKE:
+                twins[name] = makers[-1] if own in last_to_make else closest
     if not twins:
         return None
     needed = _with_what_they_need(twins, student, solution)
-    code = dict.fromkeys(s.text for s in solution.steps if s in needed.values() and _is_code(s))
-    sources = (Source(name, name, s) for name, s in needed.items() if not _is_code(s))
-    return Fix(step, tuple(dict.fromkeys(twins.values())), "\n".join(code), tuple(sources), version)
+    code = [s.text for s in solution.steps if s in needed.values() and _is_code(s)]
+    own_names = {name: aliases.get(name, name) if name in twins else name for name in needed}
+    code += [f"{own_names[n]} = {n}" for n, s in twins.items() if _is_code(s) and n in aliases]
+    sources = (Source(own_names[name], name, s) for name, s in needed.items() if not _is_code(s))
+    return Fix(step, tuple(dict.fromkeys(twins.values())), "\n".join(code), tuple(sources))
 
 
 def _is_code(step: Step) -> bool:

@@ -110,7 +110,8 @@ def load_assignment(folder: Path, starter_file: str = STARTER_FILE) -> Assignmen
         folder = folder.parent
     problems: list[Translatable] = []
     try:
-        starter = load_notebook(folder / starter_file)
+        has_starter = (folder / starter_file).exists()
+        starter = load_notebook(folder / starter_file) if has_starter else Notebook(())
     except UserError as error:
         problems += error.problems
     try:

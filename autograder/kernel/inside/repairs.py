@@ -6,8 +6,10 @@ plain form. The grader only passes the text on. Nothing that a student's kernel 
 
 import base64
 import pickle
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
+from functools import wraps
+from types import FunctionType
 from typing import Any
 
 import numpy as np
@@ -35,11 +37,28 @@ class Repairs:
         draws = randomness.kept(namespace) if repair.keeps_random_state else nullcontext()
         with draws, suppress(Exception, SystemExit):
             yield
+        before = dict(namespace)
         with suppress(Exception):
             exec(repair.code, namespace)
+        for name, new in namespace.items():
+            if isinstance(new, FunctionType) and new is not before.get(name):
+                namespace[name] = _taking_lists(new)
         for name, text in repair.values:
             with suppress(Exception):
                 namespace[name] = _like(pickle.loads(base64.b64decode(text)), namespace.get(name))
+
+
+def _taking_lists(function: Callable[..., Any]) -> Callable[..., Any]:
+    """The solution's function may be written for arrays, and the student's code for lists."""
+
+    @wraps(function)
+    def call(*args: Any, **kwargs: Any) -> Any:
+        try:
+            return function(*args, **kwargs)
+        except (TypeError, AttributeError):
+            return function(*(np.array(a) if isinstance(a, list) else a for a in args), **kwargs)
+
+    return call
 
 
 def _like(new: Any, old: Any) -> Any:

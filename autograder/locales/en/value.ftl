@@ -45,7 +45,6 @@ value-never-moves = This came out the same on every other set of data that was t
 value-may-follow = The slip in “{ $root }” may be the only cause, so fix that first. Your teacher will decide whether this costs points too.
 value-not-all-seen = Its earlier versions were too large to keep, and its last one is not right. Your teacher will decide.
 value-wrong-with-original-knobs = This is not right, even with the lesson's original settings.
-value-no-return = `{ $probe }` gives nothing, because the function has no `return`.
 value-no-result = Your code leaves `{ $probe }` empty, or at the starter's value.
 value-still-wrong = This has a fault of its own: it is still not right once the earlier slip is put right.
 value-made-from = What the grader works out from `{ $where }` is { $size }.

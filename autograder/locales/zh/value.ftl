@@ -45,7 +45,6 @@ value-never-moves = 换了几组数据，这个结果都没有变。这可能是
 value-may-follow = 原因可能只是“{ $root }”中的失误，请先改那里。这一项是否另外扣分，将由老师判断。
 value-not-all-seen = 它较早的几个版本太大，没有保留下来，而最后一个不对。由老师判定。
 value-wrong-with-original-knobs = 即使换回课程原来的设置，这个结果也不对。
-value-no-return = `{ $probe }` 没有结果，因为函数里没有 `return`。
 value-no-result = 你的代码运行后，`{ $probe }` 仍是空的，或仍是初始代码里的值。
 value-still-wrong = 这里另有问题：改正前面的错误之后，它仍然不对。
 value-made-from = 由 `{ $where }` 算出的结果{ $size }。

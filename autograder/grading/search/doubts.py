@@ -1,0 +1,92 @@
+"""Leaves to the teacher what a search made plausible, or could not rule out."""
+
+import ast
+
+from autograder.checks.agreement import agree
+from autograder.checks.base import Check
+from autograder.checks.finding import Cause, Finding
+from autograder.checks.value import ValueCheck
+from autograder.grading.judge import judge
+from autograder.grading.running import names_in
+from autograder.grading.search.progress import Progress, call_in
+from autograder.messages import Message
+from autograder.source import notebook_names
+
+MAX_SPARE_FUNCTIONS = 5
+"""Among more functions that answer no question, one could be right by trying them all."""
+
+
+def add_doubts(progress: Progress) -> None:
+    observed = progress.so_far()
+    now = {check.id: judge(check, observed) for check in observed.lesson.checks if check.on_code}
+    right = {name for name, finding in now.items() if finding.cause is Cause.RIGHT}
+    functions = {check.id for check in progress.checks if call_in(check)}
+    used = {name for user in right - functions for name in progress.key.upstream.get(user, ())}
+    for check in progress.checks:
+        if place := progress.places.get(check.id):
+            if _is_unproved(check, progress, functions - right, check.id in used):
+                progress.doubts[check.id] = (Message("search-unproved", place=place.words),)
+        elif check.id in functions & used and _could_not_be_called(check, now[check.id], progress):
+            progress.doubts[check.id] = (*now[check.id].reasons, Message("search-no-function"))
+    for other in observed.lesson.checks:
+        if other.id in now.keys() - right and (
+            name := _out_of_sight(other, now[other.id], progress)
+        ):
+            progress.doubts.setdefault(other.id, (Message("search-cannot-tell", name=name),))
+
+
+def _is_unproved(check: ValueCheck, progress: Progress, failed: set[str], is_used: bool) -> bool:
+    """`failed` are the checks on functions that did not pass."""
+    if check.id in progress.unproved or not progress.observed.moves(check):
+        return True
+    if (call := call_in(check)) and (way := progress.ways.get(ast.unparse(call.func))):
+        spare = progress.tried[check.id] - {each.function for each in progress.ways.values()}
+        return (way.is_guess and not is_used) or len(spare) > MAX_SPARE_FUNCTIONS
+    return bool(failed.intersection(progress.key.upstream[check.id])) or _has_a_double(
+        check, progress
+    )
+
+
+def _has_a_double(check: ValueCheck, progress: Progress) -> bool:
+    """Whether another check has the same answer, so that the value may be meant for that one."""
+    observed = progress.observed
+    datas = list(filter(None, (observed.public_data, observed.hidden_data)))
+    own = [observed.answers(check, data) for data in datas]
+    for other in (other for other in progress.checks if other is not check):
+        theirs = (observed.answers(other, data) for data in datas)
+        pairs = [(a[0], b[0]) for a, b in zip(own, theirs, strict=True) if a and b]
+        if pairs and all(agree(a, b, check.rule) for a, b in pairs):
+            return True
+    return False
+
+
+def _could_not_be_called(check: ValueCheck, finding: Finding, progress: Progress) -> bool:
+    if check.exact_name:
+        return False
+    has_own_terms = finding.cause is Cause.RAISED and not progress.is_asked_for(check)
+    return finding.cause is Cause.MISSING or has_own_terms
+
+
+def _out_of_sight(check: Check, finding: Finding, progress: Progress) -> str | None:
+    """A name that is lacking, if finding nothing does not show that nothing is there."""
+    observed, lesson = progress.observed, progress.observed.lesson
+    lacking = (names_in(check.probes.values()) & progress.lacking) - progress.names.keys()
+    claimed = lesson.names.union(
+        progress.starter.names, *map(notebook_names, progress.names.values())
+    )
+    claimed |= names_in(place.probe for place in progress.places.values() if place.probe)
+    unclaimed = any(step.makes - claimed for step in progress.survey.own_steps)
+    # A gap that is left in the starter is not attempted, unless the student has names of their own.
+    is_a_gap = lacking <= observed.flow.names and not progress.places
+    if not lacking or not unclaimed or is_a_gap or check.id in progress.places:
+        return None
+    if not isinstance(check, ValueCheck):
+        return min(lacking)
+    if progress.key.solution or finding.cause not in (Cause.MISSING, Cause.UNWRITTEN):
+        return None
+    # Grading also compares variables with the solution's, which a pack does not have.
+    settings = {*observed.trial.assignment.rubric.hidden.variables, *observed.original_knobs}
+    needs_the_solution = progress.lacking & settings or len(observed.names(check)) > 1
+    return (
+        min(lacking) if needs_the_solution or not observed.answers(check, progress.data) else None
+    )
