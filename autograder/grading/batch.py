@@ -40,7 +40,7 @@ def grade_class(
         workspace = stack.enter_context(closing(ScratchRoot())).new_folder()
         inputs = Inputs(submissions, options)
         intake, earlier = inputs.hand_ins(workspace), inputs.earlier_hand_ins(workspace).handins
-        header = header_for(assignment, solution.variants.mistakes, host, options.language)
+        header = header_for(assignment, solution.all_mistakes, host, options.language)
         unmatched = (note_of(reason, options, "teacher") for reason in intake.unmatched)
         header = header.model_copy(
             update={
