@@ -51,7 +51,7 @@ _TIME = re.compile(
 )
 _DRESS = r"(?:[\W_]|约|大约|了|about|around|roughly|only|just|the ){0,8}+"
 _SOURCE_OR_GOAL = re.compile(
-    r"(?:(?P<OLD>[从由]|\bfrom|instead of|rather than|in place of|^ ?was)"
+    r"(?:(?P<OLD>[从由]|\bfrom|replaced|instead of|rather than|in place of|^ ?was)"
     r"|(?P<NEW>(?<![不得看找])[到至]|[变改降升增减][为成]|只剩"
     r"|(?<!compared )(?<!close )\bto|became))"
     rf"{_DRESS}$"

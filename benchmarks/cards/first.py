@@ -1,6 +1,6 @@
 """Grades notebooks that have one slip each, and prints the first card of each report.
 
-    python benchmarks/cards/first.py [--out DIR] [--lang zh]
+    python benchmarks/cards/first.py [--lang zh]
 
 It counts the cards that lead to the edited cell. Whether a card is enough to fix the slip is for
 a reader to judge.
@@ -41,7 +41,6 @@ def graded(name, slips, out, language):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--out", type=Path)
     parser.add_argument("--lang", default="en")
     options = parser.parse_args()
     slips = tomllib.loads((HERE / "slips.toml").read_text("utf-8"))["slip"]
@@ -49,7 +48,7 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         for name in dict.fromkeys(slip["assignment"] for slip in slips):
             own = [slip for slip in slips if slip["assignment"] == name]
-            results = graded(name, own, options.out or Path(scratch), options.lang)
+            results = graded(name, own, Path(scratch), options.lang)
             for slip, result in zip(own, results.submissions, strict=True):
                 # The solution has no experiment, which is a card of its own.
                 fixes = [fix for fix in advice.fixes(result) if fix.root.kind != "experiment"]

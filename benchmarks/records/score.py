@@ -1,9 +1,8 @@
 """Grades experiment records that are known to be honest or false, and counts the verdicts.
 
-    python benchmarks/records/score.py RECORDS.toml [--out DIR]
+    python benchmarks/records/score.py RECORDS.toml
 
-Each record is typed into the solution of its assignment, with its knob changed. With `--out`, the
-runs are kept for the next time.
+Each record is typed into the solution of its assignment, with its knob changed.
 """
 
 import argparse
@@ -61,11 +60,10 @@ def verdicts(records, out):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("records", type=Path)
-    parser.add_argument("--out", type=Path)
     options = parser.parse_args()
     records = tomllib.loads(options.records.read_text("utf-8"))["record"]
     with tempfile.TemporaryDirectory() as scratch:
-        doubts = verdicts(records, options.out or Path(scratch))
+        doubts = verdicts(records, Path(scratch))
     counts = Counter()
     for record, checks in zip(records, doubts, strict=True):
         kind = "false" if "false" in record else "honest"
