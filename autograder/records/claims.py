@@ -188,6 +188,11 @@ def last_unpaired(sides: Sequence[Side]) -> Side | None:
     return turns[-1] if len(turns) % 2 else None
 
 
+def subject_of(words: str) -> str:
+    """The words without those at their end that name nothing: "the error is now" is "the error"."""
+    return _FILLER_AT_END.sub("", _TIME.sub("", words[-80:]).replace("比", ""))
+
+
 def _tables_in_words(record: str) -> str:
     """Each box of a table becomes a line that says its row, its column and its content."""
     lines: list[str] = []
@@ -202,7 +207,7 @@ def _tables_in_words(record: str) -> str:
         elif not _TABLE_RULE.fullmatch(line):
             row = zip(heads[1:], boxes[1:], strict=False)
             lines += [f"{boxes[0][:40]} : {head} : {box}" for head, box in row if box.strip()]
-    return "\n".join(lines)
+    return "\n".join(lines[:_MAX_CLAUSES])
 
 
 def _side(found: re.Match[str] | None) -> Side | None:
@@ -282,7 +287,7 @@ def _is_filler(*texts: str) -> bool:
 
 
 def _subject(word: str, before: str, after: str) -> str | None:
-    before = _FILLER_AT_END.sub("", _TIME.sub("", before[-80:]).replace("比", ""))
+    before = subject_of(before)
     if _is_filler(after):
         return before
     if not word.isascii():

@@ -15,6 +15,7 @@ _MEASURES = {
 # These words stand in many titles and in most sentences, so they tell no result from another.
 _COMMON = re.compile(r"\b(?:the|of|to|by|that|all|sets?|models?|results?|values?)\b|模型|[的集与]")
 _RUN = re.compile(rf"[a-z][a-z0-9]++|[{CHINESE}]{{2,}}+")
+_ENDING = re.compile(r"(?<=..[^s])s$|(?<=...(.))\1?(?:ed|ing)$")
 _UNIT = re.compile(r"\([^()]*\)$")
 
 
@@ -27,7 +28,7 @@ def words_of(text: str) -> tuple[str, ...]:
     words: list[str] = []
     for run in _RUN.findall(_COMMON.sub(" ", fold(text).replace("_", " "))):
         pairs = (run[at : at + 2] for at in range(len(run) - 1))
-        for word in [re.sub("(?<=..[^s])s$", "", run)[:5]] if run.isascii() else pairs:
+        for word in [_ENDING.sub("", run)[:5]] if run.isascii() else pairs:
             words += [word, *(name for name, family in _MEASURES.items() if family.fullmatch(word))]
     return tuple(words)
 

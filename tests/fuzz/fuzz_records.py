@@ -10,8 +10,9 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["autograder"]):
+    from autograder.checks.experiment.facts import Facts, Outcome
     from autograder.checks.experiment.knobs import Turn, judge_values
-    from autograder.checks.experiment.quotes import Facts, Outcome, tally
+    from autograder.checks.experiment.quotes import tally
     from autograder.notebook import Cell, Notebook
     from autograder.records.form import read_form
     from autograder.records.numerals import MAX_NUMERALS, numerals_in
@@ -25,7 +26,7 @@ SLOTS = (Slot(labels=("改前预测", "My prediction")), Slot(labels=("运行证
 STARTER = Notebook((Cell(1, "markdown", "- 改前预测：【填写】\n- 运行证据：【旧值/新值】"),))
 OLD, NEW, BEFORE, AFTER = (Observation(1, encode(n)) for n in (1800.0, 900, 103.27, 48.6))
 TURN = Turn(Knob(probe="JUMP"), OLD, NEW)
-FACTS = Facts([Outcome(Quantity(probe="mae"), BEFORE, AFTER)], [1800, 900], [28], lambda: [5.25])
+FACTS = Facts([Outcome(Quantity(probe="mae"), BEFORE, AFTER)], TURN.setting, [28], lambda: [5.25])
 SEEDS = [
     "- **改前预测**：【我认为会变小】\n- 运行证据：第9个单元，从１，８００改为900，103.27→48.6",
     "| My prediction | Evidence |\n|-|-|\n| it falls | 1.8k to 9×10², about 2.1x, 53%, 3/5 |",

@@ -1,5 +1,6 @@
 """Records as students type them, held against known results. No kernel is needed."""
 
+import math
 import random
 import re
 import tomllib
@@ -7,6 +8,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from autograder.checks.experiment.facts import Facts, Outcome, Setting
@@ -36,6 +38,8 @@ POLLUTED = {  # Test MAE, sample prediction and coefficients, by the outlier's v
 JUMP_ON_LINE = {27: 236, 28: 228, 29: 227, 35: 229}
 OTHER_NUMBERS = [*range(11), 28, 29, 36, 50, 60, 120, 175, 350, 1800, *JUMP_ON_LINE.values()]
 
+PRINTED = [number for number in OTHER_NUMBERS if number != 60]
+
 
 def results(outlier=1800, limit=350):
     flagged = [line for line, jump in (JUMP_ON_LINE | {38: outlier}).items() if jump > limit]
@@ -55,7 +59,7 @@ def experiment(ran):
         knob, ends, after = LESSON.rubric.knobs[1], ([50, 350], [50, value]), results(limit=value)
     turn = Turn(knob, *map(seen, ends))
     outcomes = list(map(Outcome, EXPERIMENT.results, map(seen, results()), map(seen, after)))
-    return turn, Facts(outcomes, turn.setting, OTHER_NUMBERS, lambda: OTHER_NUMBERS)
+    return turn, Facts(outcomes, turn.setting, OTHER_NUMBERS, lambda: PRINTED)
 
 
 def verdicts(record, ran="A900"):
@@ -220,3 +224,17 @@ def test_a_count_must_make_the_percentage_beside_it(text, want):
         tally(f"0.3 → 0.4, {text}", Facts([test, train], Setting([0.3, 0.4], [(0.3, 0.4)]))).quoting
         is want
     )
+
+
+def test_any_jumble_of_records_gets_a_verdict():
+    rng = random.Random(5)
+    texts = [row["text"] for row in TYPED["record"]]
+    turn, facts = experiment("A300")
+    arrays = (np.array([0.5, math.nan, -math.inf]), np.array([1.0, 0, 2]))
+    accuracy = Outcome(Quantity(probe="accuracy"), *map(seen, arrays))
+    facts = replace(facts, outcomes=[*facts.outcomes, accuracy])
+    for _ in range(400):
+        pieces = (text[(at := rng.randrange(len(text))) : at + 25] for text in rng.sample(texts, 5))
+        text = "".join(pieces)
+        assert tally(text, facts).quoting in Quoting
+        assert judge_values(turn, text, "", facts.outcomes).reasons

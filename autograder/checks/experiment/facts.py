@@ -134,11 +134,6 @@ class Facts:
     def is_printed(self, numeral: Numeral) -> bool:
         return any(map(numeral.states if numeral.digits > 2 else numeral.equals, self.printed))
 
-    @cached_property
-    def shares(self) -> list[tuple[Outcome, float]]:
-        """Results that may be so many right out of so many, such as an accuracy."""
-        return [(outcome, n) for outcome, n in self.results if 0 < n <= 1 and outcome.name.gain > 0]
-
     def is_known(self, numeral: Numeral) -> bool:
         lesson = any(map(numeral.equals, self.constants))
         return (

@@ -10,7 +10,8 @@ from propcache import cached_property
 from autograder.checks.agreement import agree
 from autograder.checks.base import Evidence
 from autograder.checks.experiment.facts import Facts, Outcome, Setting, numbers_in
-from autograder.checks.experiment.sense import Reading
+from autograder.checks.experiment.reading import Reading
+from autograder.checks.experiment.sense import swapped_values
 from autograder.checks.finding import Cause, Finding, found
 from autograder.messages import Message, Translatable
 from autograder.records.names import Name
@@ -224,7 +225,7 @@ def judge_values(
     passed = found(Cause.RIGHT, Message("experiment-values-real", **turn.words))
     if reading.is_explicit:
         return passed
-    if stated := reading.conflict or Reading(record, facts).swapped_values():
+    if stated := reading.conflict or swapped_values(Reading(record, facts)):
         if reading.is_complete:
             return found(
                 Cause.UNCLEAR, Message("experiment-values-mixed", stated=stated, **turn.words)

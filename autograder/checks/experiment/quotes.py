@@ -6,13 +6,10 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import chain, combinations, pairwise
 
-from autograder.checks.experiment.facts import (
-    Facts,
-    Outcome,
-    derives,
-    quotable,
-)
-from autograder.checks.experiment.sense import Reading
+from autograder.checks.experiment.facts import Facts, Outcome, derives, quotable
+from autograder.checks.experiment.reading import Reading
+from autograder.checks.experiment.sense import first_untrue
+from autograder.checks.experiment.shares import Shares
 from autograder.records.claims import HEARSAY
 from autograder.records.names import words_of
 from autograder.records.numerals import MAX_NUMERALS, Numeral, numerals_in
@@ -61,7 +58,8 @@ def tally(record: str, facts: Facts) -> Tally:
     # "From A to B" says that both are results, so neither may pass as just any known number.
     ends = {f for link in links if not _is_aside(link, facts, real) for f in link}
     reading = Reading(record, facts)
-    others = [f for f in claims if f not in real and not reading.restates_a_share(f)]
+    shares = Shares(reading)
+    others = [f for f in claims if f not in real and not shares.explain(f)]
     derived = [f for f in others if f not in ends and any(derives(f, *pair) for pair in pairs)]
     excused = [f for f in others if f not in ends and f not in derived and _is_excused(f, facts)]
     unmatched = [f for f in others if f not in derived and f not in excused]
@@ -87,7 +85,7 @@ def tally(record: str, facts: Facts) -> Tally:
         if _is_crossed(link, facts, real, bool(quoted)) and not _joins_lists(link, numerals, facts)
     ]:
         quoting, unmatched = Quoting.CROSSED, list(crossed[0])
-    elif untrue := reading.first_untrue():
+    elif untrue := first_untrue(reading):
         return Tally(Quoting.CONTRADICTED, (untrue,), quoted, bool(real))
     elif moved and not quoted:
         quoting = Quoting.NONE_MOVED
