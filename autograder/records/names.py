@@ -1,7 +1,7 @@
 """Which result a few words mean, going by the titles that the rubric gives its results."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -56,15 +56,17 @@ class Name:
         """1 if more is better, -1 if less is, and 0 if the name does not say."""
         return (ACCURACY in self.words) - (ERROR in self.words)
 
-    def loses_to(self, rivals: Iterable["Name"], words: Iterable[str]) -> bool:
+    def loses_to(self, rivals: Iterable["Name"], words: Sequence[str]) -> bool:
         """Whether the words fit a rival better: "clean MAE" is not the polluted MAE.
 
         They must hold the first word that sets the rival apart, because later words of a long
-        title ("… by depth") turn up in sentences about something else.
+        title ("… by depth") turn up in sentences about something else. For the same reason a
+        lone word counts only at the end.
         """
         said = set(words)
         return any(
             self.words & said < rival.words & said
+            and (self.words & said or rival.words.intersection(words[-1:]))
             and any(self._first_foreign(title) in said for title in rival.titles)
             for rival in rivals
         )

@@ -72,7 +72,7 @@ _SUPERSCRIPT = re.compile("(?<=10)[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]{1,4}")
 _RAISED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 _SCALES = {"k": 1e3, "千": 1e3, "万": 1e4, "亿": 1e8}
 _DRESS = r"[ *_`$\"'“”「」【】()\[\]{},]{0,6}+"
-_UNIT = r"(?:[a-z%]{1,10}(?<!to)|厘米|[条行个步天层次倍朵片])?"
+_UNIT = r"(?:[a-z%]{1,10}(?<!to)(?<!compared)(?<!close)|厘米|[条行个步天层次倍朵片])?"
 _ROUGHLY = (
     r"约|大概|大致|近|差不多|超过|不到"
     r"|about|around|roughly|approx\w{0,7}\.?|nearly|almost|over|[~≈]"
@@ -91,7 +91,7 @@ _OLD = re.compile(rf"(?:[旧原]值[为是]?|old(?: value)?(?: was)?)[:=|]? ?{_D
 _AMOUNT = re.compile(rf"(?:\bby|[涨降升增加减少多高低掉跌]了) ?(?:{_ROUGHLY})? ?$")
 _ROUGH_BEFORE = re.compile(rf"(?:{_ROUGHLY})[为是]?{_DRESS}-?$")
 _ROUGH_AFTER = re.compile(r" ?(?:[a-z%]{1,3}|厘米|倍)? ?(?:多|左右|上下|余|来|ish|or so)")
-_PERCENT = re.compile(r" ?(?:\\?%|个?百分点|per ?cent|pp\b|(?:percentage )?points?\b)")
+_PERCENT = re.compile(r" ?(?:\\?%|个?百分点|个点|per ?cent|pp\b|(?:percentage )?points?\b)")
 _TIMES = re.compile(r" ?多? ?(?:倍|[x×](?![a-z])|times|-?fold)")
 _COUNTER = re.compile(
     r" ?(?:[条行个名人列项位朵片张例]|(?:[a-z]{1,12} )?(?:row|record|sample|student|point)s?\b)"

@@ -8,7 +8,16 @@ from itertools import zip_longest
 from propcache import cached_property
 
 from autograder.checks.experiment.facts import Facts, Outcome
-from autograder.records.claims import HEARSAY, Clause, Mention, Side, Way, clauses_of, last_unpaired
+from autograder.records.claims import (
+    HEARSAY,
+    Clause,
+    Mention,
+    Side,
+    Way,
+    clauses_of,
+    last_unpaired,
+    subject_of,
+)
 from autograder.records.names import ACCURACY, ERROR, words_of
 from autograder.records.numerals import Numeral
 
@@ -145,7 +154,8 @@ class Reading:
             numeral, is_knob = mention.numeral, self.facts.is_knob(mention.numeral)
             if follows_knob and numeral.linked and not is_knob:  # "900 → 38.56" means "gave".
                 mention = replace(mention, side=None)
-            words, follows_knob = words if numeral.linked else words_of(mention.lead), is_knob
+            follows_knob = is_knob
+            words = words if numeral.linked else words_of(subject_of(mention.lead))
             if numeral.casual or numeral.times or mention.counts_right is not None:
                 continue
             moves = [m for m in self.moves if m.sides(numeral)]
