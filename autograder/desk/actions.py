@@ -8,11 +8,19 @@ from flask.typing import ResponseReturnValue
 from pydantic import BaseModel, ValidationError
 
 from autograder.desk.classroom import Student
-from autograder.desk.seat import address_of, marker, masked, names_hidden, say, seat, url
+from autograder.desk.seat import (
+    address_of,
+    marker,
+    masked,
+    names_hidden,
+    say,
+    seat,
+    typed_deadline,
+    url,
+)
 from autograder.errors import UserError
 from autograder.exports.columns import read_number
 from autograder.exports.gradebook import plain_number
-from autograder.intake.late import parse_deadline
 from autograder.messages import Message
 from autograder.render.wording import number
 from autograder.results import AdjustmentKind
@@ -68,6 +76,20 @@ def mark() -> ResponseReturnValue:
     asked = desk.question(classroom, marking.check) or abort(404)
     following = asked.next_waiting(asked.find(marking.at))
     return {"said": said, "go": address_of(following) if following else url("desk.home")}
+
+
+def take() -> ResponseReturnValue:
+    """Takes a question, or gives it up. `holder` is whom the page showed as having it."""
+    claims, check_id, author = seat().claims, request.args.get("check", ""), seat().author
+    desk = seat().desk
+    if claims is None or check_id not in desk.classroom().checks:
+        abort(404)
+    back = url("desk.question", check=check_id, at=request.args.get("at"))
+    with desk.deciding():
+        if (holder := claims.holders().get(check_id, "")) != request.args.get("holder", ""):
+            return {"problem": say("desk-taken-meanwhile"), "go": back}, 409
+        claims.give(check_id, "" if holder == author else author)
+    return {"said": say("desk-given-up" if holder == author else "desk-is-yours"), "go": back}
 
 
 def adjust() -> ResponseReturnValue:
@@ -153,7 +175,7 @@ def _value(kind: AdjustmentKind, text: str, student: Student) -> tuple[str, str]
     """An adjustment's value as it is kept, and its basis."""
     most = student.result.max_score
     if kind == "deadline":
-        return parse_deadline(text).isoformat(), ""
+        return typed_deadline(text).isoformat(), ""
     if kind == "attempt":
         ids = [attempt.id for attempt in student.attempts.all]
         if text not in ids:

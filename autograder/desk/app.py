@@ -39,12 +39,15 @@ __all__ = ["Seat", "create_app", "mount"]
 HERE = Path(__file__).parent
 
 pages = Blueprint("desk", __name__)
-for action in (actions.mark, actions.adjust, actions.undo, actions.redo):
+for action in (actions.mark, actions.take, actions.adjust, actions.undo, actions.redo):
     pages.post(f"/{action.__name__}")(action)
 
 
 def mount(app: Flask, prefix: str, seat_for: Callable[..., Seat]) -> None:
-    """Adds the pages to a site. `seat_for` gets the prefix's variables, and may refuse."""
+    """Adds the pages to a site, which guards them and words their refusals.
+
+    `seat_for` gets the prefix's variables.
+    """
     app.extensions["desk"] = seat_for
     app.register_blueprint(pages, url_prefix=prefix)
 
@@ -59,6 +62,7 @@ def create_app(desk: Desk, token: str, author: str = "") -> Flask:
         g.seat = own  # A refusal is in the folder's language too.
 
     guard(app, token)
+    app.register_error_handler(UserError, refuse)
     app.register_error_handler(HTTPException, fail)
     mount(app, f"/{token}", lambda: own)
     return app
@@ -161,12 +165,10 @@ def files(file: str) -> ResponseReturnValue:
     return response
 
 
-@pages.errorhandler(UserError)
 def refuse(error: UserError) -> ResponseReturnValue:
     return _problem(error.text(language()), 422)
 
 
-@pages.errorhandler(HTTPException)
 def fail(error: HTTPException) -> ResponseReturnValue:
     status = error.code or 500
     kind = {403: "forbidden", 404: "absent"}.get(status, "other")
@@ -187,10 +189,12 @@ def _evidence(classroom: Classroom, student: Student, attempt: Entry) -> Evidenc
 
 def _page(name: str, classroom: Classroom, **context: object) -> str:
     template = environment(language(), HERE / "templates").get_template(f"{name}.html")
+    claims = seat().claims
     return template.render(
         context,
         classroom=classroom,
         seat=seat(),
+        holders=claims.holders() if claims else {},
         hidden=names_hidden(),
         masked=partial(masked, classroom),
         findings=partial(_findings, classroom),

@@ -148,13 +148,17 @@ def _likeness(answer: Answer) -> Hashable:
     return answer.student.ref
 
 
+def ref_of(student: str) -> str:
+    return digest(student)[:12]
+
+
 class Classroom:
     def __init__(self, snapshot: Snapshot, adjustments: Adjustments) -> None:
         self.snapshot = snapshot
         self.adjustments = adjustments
         self.header = snapshot.header
         self.checks = {info.id: info for info in snapshot.header.checks}
-        refs = {digest(entry.result.student)[:12]: entry for entry in snapshot.entries}
+        refs = {ref_of(entry.result.student): entry for entry in snapshot.entries}
         self.students: dict[str, Student] = {}
         for number, (ref, entry) in enumerate(sorted(refs.items()), 1):
             own = adjustments.get(entry.result.student, {})

@@ -30,8 +30,9 @@ class Publisher:
         self._child: subprocess.Popen[bytes] | None = None
         self._thread = threading.Thread(target=self._work, daemon=True)
 
-    def start(self) -> None:
+    def start(self, gather_s: float = GATHER_S) -> None:
         """Begins by catching up, in case the last session was killed."""
+        self._gather_s = gather_s
         self._wanted.set()
         self._thread.start()
 
@@ -51,7 +52,7 @@ class Publisher:
             self._thread.join(0.05)
 
     def _work(self) -> None:
-        while self._wanted.wait() and not self._stopping.wait(GATHER_S):
+        while self._wanted.wait() and not self._stopping.wait(self._gather_s):
             self._writing = True
             self._wanted.clear()
             self._child = subprocess.Popen(

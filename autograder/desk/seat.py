@@ -1,14 +1,26 @@
 """Who is at the review page in this request, and how they have chosen to see it."""
 
 from dataclasses import dataclass
-from typing import Any
+from datetime import datetime
+from typing import Any, Protocol
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from flask import g, request, url_for
 
 from autograder.desk.classroom import Answer, Classroom, Student
 from autograder.desk.state import Desk
+from autograder.intake.late import parse_deadline
 from autograder.messages import Language, Message
 from autograder.store.marks import Marker
+
+
+class Claims(Protocol):
+    """Who has taken which question. It tells markers apart, and keeps nobody out."""
+
+    def holders(self) -> dict[str, str]:
+        """By the check's id. A question that was given up has the empty name."""
+
+    def give(self, check_id: str, author: str) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -22,6 +34,9 @@ class Seat:
     csrf_token: str = ""
     shared: bool = False
     """Several people may go by this name, so each tab undoes only what was done in it."""
+    language: Language | None = None
+    """Where it is not the folder's."""
+    claims: Claims | None = None
 
 
 def seat() -> Seat:
@@ -56,10 +71,21 @@ def masked(classroom: Classroom, student: Student, text: str) -> str:
     return classroom.names.masked(text, student.result) if names_hidden() else text
 
 
+def typed_deadline(text: str) -> datetime:
+    """One without a zone is in the browser's, which is often not the server's."""
+    deadline = parse_deadline(text)
+    if deadline.tzinfo:
+        return deadline
+    try:
+        return deadline.replace(tzinfo=ZoneInfo(request.headers.get("X-Time-Zone", "")))
+    except (ValueError, OSError, ZoneInfoNotFoundError):
+        return deadline.astimezone()
+
+
 def say(key: str, **values: object) -> str:
     return Message(key, **values).text(language())
 
 
 def language() -> Language:
     chosen: dict[str | None, Language] = {"en": "en", "zh": "zh"}
-    return chosen.get(request.args.get("lang"), seat().desk.language if "seat" in g else "en")
+    return chosen.get(request.args.get("lang"), seat().language or seat().desk.language)

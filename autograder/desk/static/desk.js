@@ -44,8 +44,8 @@ async function exclusively(work) {
 async function show(address, addToHistory = true) {
   const response = await fetch(address);
   const text = await response.text();
-  if (!response.ok) return say(text, true);
   const page = new DOMParser().parseFromString(text, "text/html");
+  if (!response.ok) return say(page.querySelector("#problem")?.textContent ?? text, true);
   $("#view").replaceWith(page.querySelector("#view"));
   document.documentElement.lang = page.documentElement.lang;
   document.title = page.title;
@@ -101,6 +101,7 @@ async function post(address, body, form) {
     headers: {
       "Content-Type": "application/json",
       "X-Tab": tab,
+      "X-Time-Zone": Intl.DateTimeFormat().resolvedOptions().timeZone,
       "X-CSRFToken": $("#view").dataset.csrf,
     },
     body: JSON.stringify(body),
@@ -122,7 +123,7 @@ async function post(address, body, form) {
 async function watchFiles() {
   const status = await fetch($("#view").dataset.status).then((r) => r.json()).catch(() => null);
   clearTimeout(polling);
-  if (!status) return;
+  if (status?.busy === undefined) return;
   $(".behind").hidden = !status.problem;
   $(".behind span").textContent = status.problem;
   if (status.busy) polling = setTimeout(watchFiles, POLL_MS);

@@ -4,7 +4,7 @@ desk-serving =
     Review page: { $address }
     Only this computer can open it. Every mark is saved at once. Press Ctrl-C to stop.
 desk-closed = Marks are saved. The reports and the gradebook in { $path } are up to date.
-desk-port-taken = Port { $port } cannot be used; another program may have it. Leave out --port to take any free one.
+desk-cannot-listen = Port { $port } of { $host } cannot be used ({ $cause }). Choose another with --port.
 desk-behind = Your marks are saved, but the reports and the gradebook do not have them all yet.
 
 ## Every page
@@ -117,6 +117,14 @@ desk-saved-by = Saved: { $points }, by { $author }
 ## Grades
 
 desk-site = Course
+desk-take = Take this question
+desk-take-over = Take it over
+desk-give-up = Give it up
+desk-taken = Taken by { $author }
+desk-is-yours = The question is yours.
+desk-given-up = The question is free again.
+desk-taken-meanwhile = Somebody has just taken this question, or given it up.
+desk-marked-by = Marked by
 desk-told = The student is told
 # A regular expression for the part of a student's message that only promises the teacher's look.
 desk-promise-pattern = (?i)(?:,? so |; (?:until then )?)your teacher[^.]*|(?:^|(?<=\.) )your teacher[^.]*\.?

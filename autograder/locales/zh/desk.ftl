@@ -4,7 +4,7 @@ desk-serving =
     批改页面：{ $address }
     只有这台电脑能打开。每次批改都会立即保存。按 Ctrl-C 结束。
 desk-closed = 批改已保存，{ $path } 里的报告和成绩册都已更新。
-desk-port-taken = 端口 { $port } 无法使用，可能已被其他程序占用。去掉 --port 即可自动选择空闲端口。
+desk-cannot-listen = 无法使用 { $host } 的端口 { $port }（{ $cause }）。请用 --port 另选一个。
 desk-behind = 批改已保存，但还没有全部写入报告和成绩册。
 
 ## Every page
@@ -113,6 +113,14 @@ desk-saved-by = 已保存：{ $points } 分（{ $author }）
 ## Grades
 
 desk-site = 课程
+desk-take = 认领这道题
+desk-take-over = 接手
+desk-give-up = 放弃认领
+desk-taken = { $author } 已认领
+desk-is-yours = 你已认领这道题。
+desk-given-up = 已放弃认领。
+desk-taken-meanwhile = 刚刚有人认领或放弃了这道题。
+desk-marked-by = 批改人
 desk-told = 给学生的反馈
 # A regular expression for the part of a student's message that only promises the teacher's look.
 desk-promise-pattern = (?:^|(?<=。))[^，。；]*老师[^。]*。?|[，；][^，。；]*老师[^。]*
