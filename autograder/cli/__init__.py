@@ -14,6 +14,7 @@ from autograder.errors import GraderError, UserError
 from autograder.messages import Message, Translatable
 
 COMMANDS = (
+    "serve",
     "grade",
     "check",
     "review",
