@@ -3,13 +3,12 @@
 from itertools import product
 from pathlib import Path
 
-import tomlkit
-
 from autograder.authoring.kit import kit, with_check_cell
+from autograder.authoring.secrets import leaks, without_retired_keys
 from autograder.checks.base import Check
 from autograder.checks.finding import Variant
 from autograder.errors import UserError
-from autograder.files import decode_text, write_atomic
+from autograder.files import write_atomic
 from autograder.grading.pack import (
     KEY_FILE,
     PACK_FOLDER,
@@ -20,10 +19,9 @@ from autograder.grading.pack import (
 )
 from autograder.grading.reference import Reference
 from autograder.kernel.kit import KIT_FILE
-from autograder.kernel.reader import without_outputs
+from autograder.kernel.reader import without_outputs, write_notebook
 from autograder.messages import Message
 from autograder.rubric.assignment import RUBRIC_FILE, STARTER_FILE, files_under
-from autograder.rubric.schema import RETIRED_KEYS
 from autograder.runs import Observation
 from autograder.values.compare import same
 
@@ -32,6 +30,8 @@ def release(reference: Reference, versions: dict[str, str], out: Path) -> None:
     """`reference` must have been made with `practice=True`."""
     assignment, practice = reference.assignment, reference.varied
     assert practice
+    if found := list(leaks(reference.solution)):
+        raise UserError(Message("release-secrets"), *found)
     is_pack = (out / KEY_FILE).exists() and read_key(out).assignment == assignment.name
     if out.exists() and not is_pack and (out.is_file() or any(out.iterdir())):
         raise UserError(Message("pack-occupied", path=out))
@@ -50,7 +50,10 @@ def release(reference: Reference, versions: dict[str, str], out: Path) -> None:
     # The key first: it marks the folder as a pack, so an interrupted release can be run again.
     write_atomic(out / KEY_FILE, key.model_dump_json())
     write_atomic(out / RUBRIC_FILE, without_retired_keys(assignment.folder / RUBRIC_FILE))
-    starter = without_outputs((assignment.folder / STARTER_FILE).read_bytes())
+    path = assignment.folder / STARTER_FILE
+    starter = (
+        without_outputs(path.read_bytes()) if path.exists() else write_notebook(assignment.starter)
+    )
     for name in starters:
         write_atomic(out / name, with_check_cell(starter, assignment.rubric.language))
     write_atomic(out / KIT_FILE, kit(assignment.rubric.language))
@@ -58,14 +61,6 @@ def release(reference: Reference, versions: dict[str, str], out: Path) -> None:
         write_atomic(out / file.name, file.source.read_bytes())
     for file in varied:
         write_atomic(out / PRACTICE_FOLDER / file.name, file.source.read_bytes())
-
-
-def without_retired_keys(rubric: Path) -> str:
-    document = tomlkit.parse(decode_text(rubric.read_bytes()) or "")
-    for check in document.get("check", ()):
-        for key in check.keys() & RETIRED_KEYS:
-            del check[key]
-    return tomlkit.dumps(document)
 
 
 def pack_key(
@@ -105,6 +100,7 @@ def pack_key(
         alternatives=reference.alternatives,
         upstream=reference.upstream,
         links={name: tuple(sorted(links)) for name, links in reference.links.items()},
+        parameters=reference.parameters,
         moving=tuple(sorted(reference.moving)),
         answers=answers,
     )

@@ -1,47 +1,110 @@
 """Tests a rubric: it must reward the solution, refuse the starter, and catch each mistake."""
 
+import tempfile
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from propcache import cached_property
 
+from autograder.authoring.completion import completed
 from autograder.authoring.examples import EXPECTED_FILE, Expectations, Expected
+from autograder.authoring.harmless import harmless_changes
+from autograder.authoring.measure import Measurer
+from autograder.authoring.report import Progress, Report
+from autograder.authoring.secrets import leaks
+from autograder.checks.finding import Cause
+from autograder.checks.test import TestCheck
 from autograder.checks.value import ValueCheck
 from autograder.checks.written import form_of, slots_of
 from autograder.datafiles import column_names
 from autograder.errors import UserError
+from autograder.grading.cache import CachingRunner
 from autograder.grading.handins import choose, trial_for
 from autograder.grading.reference import Reference
+from autograder.grading.running import names_in
+from autograder.grading.solution import load_solution
 from autograder.grading.submission import grade_trial
 from autograder.grading.trial import Trial
 from autograder.intake import HandIn, collect
+from autograder.kernel.runner import LocalRunner
 from autograder.messages import Language, Message
 from autograder.notebook import Notebook
 from autograder.results import CheckResult, Status, SubmissionResult
+from autograder.rubric.assignment import load_assignment
 from autograder.rubric.problems import read_toml, suggestion
 from autograder.rubric.schema import Mistake
 from autograder.values.compare import Rule, same
 from autograder.values.forms import as_numbers
 
+SLIPS = 24
 _NOISE = Rule(rtol=1e-7, atol=1e-9)
 _FLOAT32_STEPS = 8
 """A short calculation in float32 is off by about this many of its rounding steps."""
 
 
-@dataclass(frozen=True)
+def verify(
+    folder: Path,
+    language: Language,
+    *,
+    jobs: int | None = None,
+    slips: int = SLIPS,
+    sandbox: bool = True,
+    progress: Progress = lambda *_: None,
+) -> Report:
+    solution = load_solution(load_assignment(folder))
+    with (
+        LocalRunner(sandbox=sandbox, private=solution.assignment.private_paths) as host,
+        tempfile.TemporaryDirectory(prefix="autograder-") as workspace,
+    ):
+        reference = Reference(solution, CachingRunner(host), Path(workspace))
+        return Verifier(reference, language).report(jobs or host.jobs, slips, progress)
+
+
+@dataclass
 class Verifier:
     reference: Reference
     language: Language
 
+    def report(self, jobs: int, slips: int = SLIPS, progress: Progress = lambda *_: None) -> Report:
+        """`slips` is how many to try, beside emptying each function."""
+        measurer, solution = Measurer(self.reference), self.reference.solution
+        tests, edits = self._tests(), measurer.edits(slips)
+        changes = list(harmless_changes(solution.notebook))
+        with ThreadPoolExecutor(jobs) as pool:
+            found = [pool.submit(list, test()) for test in tests]
+            tried = [pool.submit(measurer.slip, edit) for edit in edits]
+            lost = [pool.submit(measurer.losses, change) for change in changes]
+            every: list[Future[Any]] = [*found, *tried, *lost]
+            try:
+                for done, _ in enumerate(as_completed(every), 1):
+                    progress(Message("verify-step"), done, len(every))
+            finally:
+                pool.shutdown(cancel_futures=True)
+        unfair = {
+            c.kind: each.result() for c, each in zip(changes, lost, strict=True) if each.result()
+        }
+        findings = [finding for each in found for finding in each.result()]
+        return Report(findings, [each.result() for each in tried], unfair, list(self._remarks()))
+
     def findings(self, jobs: int) -> list[Message]:
+        """Without the slips and the harmless changes, which take most of the time."""
+        with ThreadPoolExecutor(jobs) as pool:
+            return list(chain.from_iterable(pool.map(lambda test: list(test()), self._tests())))
+
+    def _tests(self) -> list[Callable[[], Iterator[Message]]]:
         variants = self.reference.solution.variants
-        tests: list[Callable[[], Iterator[Message]]] = [
+        return [
             self._solution,
             self._repeatable,
             self._starter,
+            self._completion,
+            partial(leaks, self.reference.solution),
             self._movement,
             self._float32,
             self._labels,
@@ -50,10 +113,27 @@ class Verifier:
             *(partial(self._mistake, mistake) for mistake in variants.mistakes),
             *self._examples(),
         ]
-        with ThreadPoolExecutor(jobs) as pool:
-            return [
-                finding for found in pool.map(lambda test: list(test()), tests) for finding in found
-            ]
+
+    def _remarks(self) -> Iterator[Message]:
+        tests = [c for c in self.reference.assignment.rubric.checks if isinstance(c, TestCheck)]
+        if exposed := [check.id for check in tests if check.in_notebook and check.hidden]:
+            yield Message("verify-exposed", checks=exposed)
+        if free := [check.id for check in tests if check.id in self._free]:
+            yield Message("verify-free-tests", checks=free)
+
+    @cached_property
+    def _free(self) -> list[str]:
+        """The checks on which the untouched starter earns points."""
+        causes = Measurer(self.reference).findings(self.reference.assignment.starter)
+        return [name for name, found in causes if found.cause is Cause.RIGHT or found.share]
+
+    def _completion(self) -> Iterator[Message]:
+        assignment, solution = self.reference.assignment, self.reference.solution.notebook
+        answers = names_in(check.subject for check in assignment.rubric.checks if check.subject)
+        if (notebook := completed(assignment.starter, solution, answers)) != solution:
+            for check in self.grade(notebook):
+                if check.status is not Status.PASSED and not check.follows:
+                    yield Message("verify-unwinnable", check=check.id, why=check.message)
 
     def grade(self, notebook: Notebook) -> list[CheckResult]:
         """The results of the checks on code."""
@@ -99,10 +179,10 @@ class Verifier:
                 yield Message("verify-unstable", check=check.id)
 
     def _starter(self) -> Iterator[Message]:
-        assignment = self.reference.assignment
-        provided = {check.id for check in self._values if check.provided}
-        for check in self.grade(assignment.starter):
-            if check.points and check.id not in provided:
+        """A teacher's test is worth what they made it worth, so there it is only remarked on."""
+        for check in self.reference.assignment.rubric.checks:
+            is_meant = isinstance(check, TestCheck) or getattr(check, "provided", False)
+            if check.id in self._free and not is_meant:
                 yield Message("verify-starter", check=check.id)
 
     def _movement(self) -> Iterator[Message]:

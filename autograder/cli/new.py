@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from autograder.cli.common import language_option, sandbox_option
-from autograder.messages import Language
+from autograder.cli.common import choose_language, language_option, sandbox_option
+from autograder.messages import Language, Message
 
 
 @click.command("new")
@@ -18,14 +18,43 @@ from autograder.messages import Language
     default=".",
     help="The folder for assignments/ and reference/. Default: the current one.",
 )
+@click.option(
+    "--starter",
+    "handout",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="The notebook that the class already has. Default: one is made from the solution.",
+)
+# For `serve`: no file is taken from outside the notebook's folder, and no command is advised.
+@click.option("--uploaded", is_flag=True, hidden=True)
 @language_option
 @sandbox_option
 def command(
-    notebook: Path, name: str | None, course: Path, language: Language | None, sandbox: bool
+    notebook: Path,
+    name: str | None,
+    course: Path,
+    handout: Path | None,
+    uploaded: bool,
+    language: Language | None,
+    sandbox: bool,
 ) -> None:
-    """Draft an assignment from a solved notebook."""
+    """Draft an assignment from a solved notebook, and test the draft."""
     from autograder.authoring.draft import draft
+    from autograder.cli.verify import shown_progress
 
-    made = draft(notebook, course, name, language, sandbox=sandbox)
+    with shown_progress(choose_language(language)) as progress:
+        made = draft(
+            notebook,
+            course,
+            name,
+            language,
+            handout=handout,
+            confined=uploaded,
+            sandbox=sandbox,
+            progress=progress,
+        )
     click.echo(made.summary)
-    sys.exit(int(not made.verified))
+    if not uploaded:
+        folder = f'"{made.folder}"' if " " in str(made.folder) else made.folder
+        click.echo(Message("draft-next", folder=folder).text(made.language))
+    # A weak test of the teacher's own is reported, but it is no fault of the draft.
+    sys.exit(int(bool(made.report.findings)))

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from autograder.checks.test import TESTS_FOLDER
 from autograder.grading.cache import key_of
 from autograder.grading.reference import Reference
 from autograder.grading.submission import unweighed
@@ -9,7 +10,7 @@ from autograder.grading.trial import Trial
 from autograder.messages import Language
 from autograder.results import SubmissionResult
 from autograder.revision import revision
-from autograder.rubric.assignment import file_at
+from autograder.rubric.assignment import file_at, files_under
 from autograder.runs import placeless
 from autograder.store.cache import Cache
 
@@ -23,6 +24,8 @@ class Memo:
             for check in assignment.rubric.checks
             for name in check.private_files
         )
+        tests = reference.private_file(TESTS_FOLDER)
+        private += tuple(files_under(tests, tests))
         self._basis = key_of(
             revision(),
             (reference.runner.fingerprint, reference.limits, language),

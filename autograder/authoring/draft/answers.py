@@ -1,188 +1,232 @@
-"""Decides which of a solved notebook's values are answers, and which of its cells are work."""
+"""Decides which statements of a solved notebook are the student's work, and what they must give."""
 
 import ast
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from itertools import combinations
-
-import numpy as np
+from dataclasses import dataclass, field
+from typing import Literal
 
 from autograder.authoring.draft.flow import ancestors, data_flow
-from autograder.authoring.draft.markup import Markup
-from autograder.authoring.draft.steps import Step, is_setting, name_of
-from autograder.notebook import Notebook
-from autograder.runs import Probe, RunResult
-from autograder.source import names_read, statements
-from autograder.values.forms import as_numbers
-from autograder.values.model import Frame, Opaque, Value
-from autograder.values.vary import is_measured
+from autograder.authoring.draft.steps import Step, name_of
+from autograder.authoring.draft.wording import Task
+from autograder.source import root_of
 
-HEADING = re.compile(r"^ {0,3}#{1,6}[ \t]*(\S.*?)[ #]*$", re.MULTILINE)
-_CODE_SPAN = re.compile(r"`+([^`]+)`+|\*([A-Za-z_]\w*)(?:\(\))?\*|([A-Za-z]\w*_\w+)", re.ASCII)
-_MODELLING = re.compile(r"^class |\.fit\(")
-_MIN_DATA_SIZE = 4
+_CLOCKS = frozenset({"time", "datetime", "timeit", "perf_counter"})
 
 
 @dataclass(frozen=True)
 class Answer:
     subject: str
     step: Step
+    form: Literal["value", "function", "class", "model", "file", "plot", "other"]
 
 
 @dataclass
 class Lesson:
-    notebook: Notebook
-    markup: Markup
     steps: list[Step]
-    survey: RunResult
-    """A run that observed every step's subjects."""
+    tasks: dict[int, Task]
+    """By cell."""
+    given: set[str] | None
+    """The statements of the starter, where markers or a handout say what that is."""
+    work: list[Step] = field(default_factory=list)
+    answers: list[Answer] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self.flow = data_flow(cell.source for cell in self.notebook.code)
-        self.answers: list[Answer] = []
-        self.work: list[Step] = []
-        """The steps that are the student's to write."""
-        for number, named in self._asked():
-            steps = [step for step in self.steps if step.cell == number]
-            if self.markup.solutions:
-                self._read_marked(number, steps, named)
+        self.flow = data_flow(step.text for step in self.steps)
+        for step in self.steps:
+            for name in step.names:
+                self.flow.setdefault(name, set()).update(step.reads)
+        for number, task in self.tasks.items():
+            steps = [step for step in self.steps if step.cell == number and not step.is_import]
+            if self.given is None:
+                own = [step for step in steps if self._is_work(step, steps, task)]
             else:
-                self._read_unmarked(steps, named)
+                own = [step for step in steps if step.text not in self.given]
+            answers = self._choose(own, task)
+            models = any(s.value(name).get("kind") == "model" for s in own for name in s.names)
+            if (
+                self.given is not None
+                or answers
+                or models
+                or any(s.names & task.names for s in own)
+            ):
+                self.work += own
+                self.answers += answers
 
-    @property
-    def functions(self) -> set[str]:
-        """Those that the student writes."""
-        return {step.node.name for step in self.work if isinstance(step.node, ast.FunctionDef)}
+    def before(self, step: Step) -> list[Step]:
+        return self.steps[: self.steps.index(step)]
 
-    def value(self, subject: str, cell: int) -> Value:
-        seen = [s for s in self.survey.values(Probe(subject)) if s.cell <= cell]
-        return seen[-1].value if seen else None
+    def makers(self, step: Step) -> list[Step]:
+        """For each name that it reads, the latest statement that made it."""
+        latest = {name: other for other in self.before(step) for name in other.names}
+        return [latest[name] for name in sorted(step.reads & latest.keys())]
 
-    def _asked(self) -> Iterator[tuple[int, set[str]]]:
-        """Each code cell, with the names that the latest text before it has."""
-        named: set[str] = set()
-        after_code = False
-        for cell in self.notebook.cells:
-            if cell.kind != "code":
-                spans = _CODE_SPAN.findall(self.markup.starter.get(cell.number, ""))
-                words = set(re.findall(r"\w+", " ".join(map("".join, spans))))
-                named = words if after_code else named | words
-            elif cell.number not in self.markup.tests:
-                yield cell.number, named
-            after_code = cell.kind == "code"
+    def _is_work(self, step: Step, cell: list[Step], task: Task) -> bool:
+        asked = task.asks and bool(step.names & task.names)
+        if step.module:
+            return step.is_definition and task.asks and (asked or step.module in task.names)
+        if isinstance(step.node, ast.FunctionDef):
+            gives = any(
+                call["result"]["kind"] != "nothing" or call["changes"] for call in step.calls
+            )
+            serves = any(call["plots"] or call["loads"] for call in step.calls)
+            returns = any(
+                isinstance(n, ast.Return | ast.Yield) and n.value for n in ast.walk(step.node)
+            )
+            return asked or ((gives or returns) and not serves)
+        if step.facts.get("plots"):
+            return task.asks_for_plot
+        if step.facts.get("writes"):
+            return task.asks and any(name in task.text for name in step.facts["writes"])
+        if not step.subjects:
+            return False
+        if isinstance(step.node, ast.ClassDef) or not self._is_source(step):
+            return asked or not self.is_demonstration(step, cell)
+        # Data and settings are given, unless making them is all that the text asks for.
+        is_input = any(
+            step.names & other.reads and other.subjects for other in cell[cell.index(step) + 1 :]
+        )
+        is_read = step.facts.get("loads") or "input(" in step.text
+        return asked and not (is_input or is_read or (task.leaves_a_choice and step.is_setting))
 
-    def _read_unmarked(self, steps: list[Step], named: set[str]) -> None:
-        own = [step for step in steps if step.subjects and not step.is_given]
-        answers = self._choose(own, named)
-        if answers or any(_MODELLING.search(s.text) or s.names & named for s in own):
-            self.work += own
-            self.answers += answers
+    def _is_source(self, step: Step) -> bool:
+        """Whether it brings in data or a setting, and works nothing out."""
+        inputs = [maker for maker in self.makers(step) if not maker.is_import]
+        if any(step.value(name).get("kind") == "model" for name in step.names):
+            return False
+        if isinstance(step.node, ast.Assign | ast.Expr | ast.With):
+            is_drawn = step.facts.get("draws") and not any(maker in self.work for maker in inputs)
+            if is_drawn or step.facts.get("loads") or "input" in step.reads or step.reads & _CLOCKS:
+                return True
+        is_formula = (
+            isinstance(getattr(step.node, "value", None), ast.BinOp) and "'" not in step.text
+        )
+        if isinstance(step.node, ast.For | ast.While) or (is_formula and inputs):
+            return False
+        return all(maker.is_setting for maker in inputs)
 
-    def _read_marked(self, number: int, steps: list[Step], named: set[str]) -> None:
-        given = set(map(ast.unparse, statements(self.markup.starter.get(number, ""))))
-        own = [step for step in steps if step.subjects and step.text not in given]
-        own = own if number in self.markup.solutions else []
-        tested = {
-            name
-            for cell in self.notebook.code
-            if cell.number in self.markup.tests and cell.number > number
-            for name in names_read(cell.source)
-        }
-        # A model has no value of its own, so it is judged by what given code gets out of it.
-        models = {
-            name
-            for step in self.work + own
-            if isinstance(step.node, ast.ClassDef | ast.Assign | ast.Expr)
-            for name in step.names
-            if isinstance(self.value(name, step.cell), Opaque)
-        }
-        judged = ancestors({name_of(answer.subject) for answer in self.answers}, self.flow)
-        later = [s for s in steps if ancestors(s.reads, self.flow) & (models - judged)]
-        self.work += own
-        self.answers += self._choose(own, named | tested, any_will_do=True) or self._choose(
-            [step for step in later if not step.is_given], named | tested
+    def is_demonstration(self, step: Step, cell: list[Step]) -> bool:
+        """A call of the student's own function or class, with nothing worked out around it."""
+        if not isinstance(step.node, ast.Assign | ast.Expr) or not isinstance(
+            call := step.node.value, ast.Call
+        ):
+            return False
+        inner: ast.expr = call
+        while isinstance(inner, ast.Call | ast.Attribute):
+            inner = inner.func if isinstance(inner, ast.Call) else inner.value
+        maker = next((m for m in self.makers(step) if root_of(inner) in m.names), None)
+        if maker is None or not _is_plain_call(call):
+            return False
+        if maker.is_definition:
+            return maker in self.work or maker in cell
+        return maker.value(root_of(inner) or "").get("kind") == "object" and self.is_demonstration(
+            maker, cell
         )
 
-    def _choose(
-        self, steps: list[Step], named: set[str], any_will_do: bool = False
-    ) -> list[Answer]:
-        """What the text asks for; else functions, and what is printed or else left at the end."""
+    def _choose(self, steps: list[Step], task: Task) -> list[Answer]:
+        """Definitions, and what the text names; else what is printed, or else left at the end."""
         last = {subject: step for step in steps for subject in step.subjects}
-        found = [Answer(s, step) for s, step in last.items() if self._is_checkable(s, step)]
-        asked = [a for a in found if re.findall(r"\w+", a.subject)[-1] in named]
-        functions = [a for a in found if isinstance(a.step.node, ast.FunctionDef)]
-        shown = [a for a in found if a.subject in a.step.shown]
-        plain = [a for a in found if isinstance(a.step.node, ast.Assign)]
-        left = [a for a in plain if a.subject not in a.step.used]
-        chosen = asked or functions + (shown or left) or (plain if any_will_do else [])
+        found = [
+            Answer(s, step, _form(s, step)) for s, step in last.items() if self._may_count(s, step)
+        ]
+        defined = [a for a in found if a.step.is_definition]
+        values = [a for a in found if not a.step.is_definition and not a.step.module]
+        asked = [a for a in values if re.findall(r"\w+", a.subject)[-1] in task.names]
+        plain = [a for a in values if a.form == "value" and not self._is_start(a)]
+        shown = [a for a in plain if a.subject in a.step.shown]
+        assigned = [a for a in plain if isinstance(a.step.node, ast.Assign | ast.AnnAssign)]
+        left = [a for a in assigned if a.subject not in a.step.used]
+        chosen = asked or shown or left
+        if not (chosen or defined) and (self.given is not None or task.asks):
+            later = {
+                name
+                for step in self.steps
+                if steps and step.cell > steps[0].cell
+                for name in step.reads
+            }
+            made = [a for a in values if a.form in ("value", "model") and not self._is_start(a)]
+            chosen = [a for a in made if name_of(a.subject) in later] or made[-1:]
         # A column says enough of its table, to which a student may have added others.
         tables = {name_of(a.subject) for a in chosen if "[" in a.subject}
-        return [answer for answer in chosen if answer.subject not in tables]
+        files = {
+            name: step
+            for step in steps
+            for name in step.facts.get("writes", ())
+            if not step.facts["plots"]
+        }
+        plots = [step for step in steps if step.facts.get("plots")]
+        return [
+            *defined,
+            *(answer for answer in chosen if answer.subject not in tables),
+            *(Answer(name, step, "file") for name, step in files.items()),
+            *(
+                Answer("plot", step, "plot")
+                for step in plots[:1]
+                if task.asks_for_plot or self.given is not None
+            ),
+        ]
 
-    def _is_checkable(self, subject: str, step: Step) -> bool:
-        if isinstance(step.node, ast.FunctionDef):
-            return True
-        if subject.startswith("_") or {"time", "datetime"} & ancestors(step.reads, self.flow):
-            return False
-        value = self.value(subject, step.cell)
-        numbers = as_numbers(value)
-        is_start = numbers is not None and re.search(r"\b(zeros|ones)(_like)?\(", step.text)
-        return is_plain(value) and not (is_start and np.ptp(np.asarray(numbers)) == 0)
+    def _may_count(self, subject: str, step: Step) -> bool:
+        is_timed = not step.is_definition and _CLOCKS & ancestors(step.reads, self.flow)
+        return not (subject.startswith("_") or is_timed or step.facts.get("plots"))
 
-    def head_reused_names(self) -> None:
-        """Where no heading parts two answers of one name, makes one of the text above each."""
-        cells = list(self.notebook.cells)
-        for first, second in combinations(self.answers, 2):
-            between = cells[first.step.cell : second.step.cell]
-            texts = [cell.source for cell in between if cell.kind == "markdown"]
-            if first.subject != second.subject or not texts or any(map(HEADING.search, texts)):
-                continue
-            for answer in (first, second):
-                above = [c for c in cells[: answer.step.cell] if c.kind == "markdown"]
-                for cell in above[-1:]:
-                    text = self.markup.starter.get(cell.number)
-                    if text == cell.source and not HEADING.search(text):
-                        self.markup.starter[cell.number] = text = f"#### {text.lstrip()}"
-                        cells[cell.number - 1] = replace(cell, source=text)
-        self.notebook = replace(self.notebook, cells=tuple(cells))
+    def _is_start(self, answer: Answer) -> bool:
+        return bool(re.search(r"= [\w.]*\b(zeros|ones|empty)(_like)?\(", answer.step.text))
+
+    def overwriting(self, answer: Answer) -> list[Step]:
+        """The steps in later cells that put another answer, or an unrelated value, in its place."""
+        name = name_of(answer.subject)
+        twins = [other.step for other in self.answers if other.subject == answer.subject]
+        later = (step for step in self.steps if step.cell > answer.step.cell and name in step.names)
+        return [s for s in later if s in twins or not (name in s.reads or s.is_import)]
+
+    def is_covered(self, answer: Answer, checked: list[Answer]) -> bool:
+        """Whether a checked answer is made from it."""
+        return name_of(answer.subject) in self.behind([a for a in checked if a != answer])
 
     def made_data(self, answers: list[Answer]) -> list[str]:
         """The longest columns of measurements that the notebook types in or draws."""
-        needed, rows = self._behind(answers), dict[str, int]()
+        needed, rows = self.behind(answers), dict[str, int]()
         for step in self.steps:
             is_given = step not in self.work and isinstance(step.node, ast.Assign)
             for name in sorted(step.names & needed) if is_given else ():
-                value = self.value(name, step.cell)
-                table = value.data if isinstance(value, Frame) else [value]
-                columns = [c for c in map(as_numbers, table) if c is not None and c.ndim]
-                columns = [c for c in columns if c.size >= _MIN_DATA_SIZE and is_measured(c)]
-                if columns and not ancestors(step.reads, self.flow) & rows.keys():
-                    rows[name] = len(columns[0])
+                sources = ancestors(step.reads, self.flow)
+                is_made = any(other.names & sources for other in self.work)
+                if (count := step.value(name).get("rows")) and not (
+                    sources & rows.keys() or is_made
+                ):
+                    rows[name] = count
         return [name for name, count in rows.items() if count == max(rows.values())]
 
     def knobs(self, answers: list[Answer], data: list[str]) -> dict[str, float]:
-        """Numbers that are set once, and that answers depend on but the data does not."""
-        sources = [s for s in self.steps if s.is_given and not is_setting(s) and s.names]
-        drawn = {name for s in sources if s.names & ancestors(data, self.flow) for name in s.reads}
-        drawn |= {n for s in self.steps if re.search(r"make_\w+\(|seed\(", s.text) for n in s.reads}
-        made = [name for step in self.steps for name in step.names]
-        values = {
-            name: self.value(name, step.cell)
-            for step in self.steps
-            if is_setting(step) and step not in self.work
-            for name in sorted(step.names & (self._behind(answers) - drawn))
-            if made.count(name) == 1
+        """Numbers that students are given, and that answers depend on but the data does not."""
+        sources = [s for s in self.steps if s not in self.work and not s.is_setting]
+        fixed = {
+            name
+            for step in sources
+            if step.names & ancestors(data, self.flow) or re.search(r"make_\w+\(|seed\(", step.text)
+            for name in step.reads
         }
-        return {n: v for n, v in values.items() if type(v) is int or type(v) is float}
+        fixed |= {n for s in self.steps if s in self.work or not s.is_setting for n in s.names}
+        found: dict[str, float] = {}
+        for step in self.steps:
+            for name in sorted(step.names & (self.behind(answers) - fixed)):
+                if "number" in step.value(name):
+                    found[name] = min(found.get(name, 1), step.value(name)["number"])
+        return found
 
-    def _behind(self, answers: list[Answer]) -> set[str]:
-        return ancestors({name_of(answer.subject) for answer in answers}, self.flow)
+    def behind(self, answers: list[Answer]) -> set[str]:
+        names = {n for a in answers for n in (name_of(a.subject), *a.step.reads)}
+        return ancestors(names, self.flow)
 
 
-def is_plain(value: Value) -> bool:
-    """Whether two right notebooks can give values that compare equal."""
-    if isinstance(value, list | dict):
-        items = list(value.values() if isinstance(value, dict) else value)
-        return bool(items) and all(item is None or is_plain(item) for item in items)
-    return value is not None and not isinstance(value, Opaque)
+def _form(subject: str, step: Step) -> Literal["value", "function", "class", "model", "other"]:
+    if isinstance(step.node, ast.FunctionDef | ast.ClassDef):
+        return "function" if isinstance(step.node, ast.FunctionDef) else "class"
+    kind = step.value(subject).get("kind")
+    return "value" if kind == "plain" or "[" in subject else "model" if kind == "model" else "other"
+
+
+def _is_plain_call(call: ast.Call) -> bool:
+    """With no formula in its arguments."""
+    parts = [n for a in (*call.args, *call.keywords) for n in ast.walk(a)]
+    return not any(isinstance(part, ast.BinOp | ast.Lambda | ast.comprehension) for part in parts)

@@ -1,183 +1,190 @@
-"""Turns answers into the rubric's checks, leaving out those that could not be graded fairly."""
+"""Puts the rubric's checks together, each with a short id, a title and its points."""
 
-import ast
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
-
-from autograder.authoring.draft.answers import HEADING, Answer, Lesson, is_plain
-from autograder.authoring.draft.calls import calls_of, is_plain_call
-from autograder.grading.sections import section_cells
+from autograder.authoring.draft.answers import Answer
+from autograder.authoring.draft.markup import Markup, Question, TeachersTest
+from autograder.authoring.draft.points import DEFAULT_POINTS, points_of_tests, shares
+from autograder.authoring.draft.starter import anchor
+from autograder.authoring.draft.tests import ReadyTest
+from autograder.authoring.draft.values import Values
+from autograder.authoring.draft.wording import HEADING
+from autograder.checks.test.runs import statements_of
 from autograder.messages import Language, Message
 from autograder.notebook import Notebook
-from autograder.runs import Observation, Probe, RunResult
-from autograder.values.compare import Rule, same
-from autograder.values.forms import as_numbers
-from autograder.values.model import Value
+from autograder.source import names_bound, names_read
 
 _TITLE = re.compile(rf"{HEADING.pattern}|^\*\*(.+?)\*\*", re.MULTILINE)
-_REPEATS = Rule(rtol=1e-6, atol=1e-9)
-_DIVERGED = 1e30
+_MADE_UP_ID = re.compile(r"(?:cell|test)?[-_]?[0-9a-f-]{6,}|.{0,1}")
+_MAX_ID_CHARS, _MAX_TITLE_CHARS = 30, 50
 
 
-@dataclass
+@dataclass(eq=False)
 class Proposal:
     """A `[[check]]` table in the making."""
 
     cell: int
+    name: str
     table: dict[str, Any]
+    points: float
     answer: Answer | None = None
+    hidden_code: str = ""
+    id: str = ""
 
 
 @dataclass
-class Proposals:
-    lesson: Lesson
+class Checks:
+    markup: Markup
+    solution: Notebook
     starter: Notebook
+    values: Values
+    tests: dict[TeachersTest, ReadyTest]
+    language: Language
+    has_labels: bool
+    """The starter is the draft's own, with a label for each written answer."""
     made: list[Proposal] = field(default_factory=list)
     notes: list[Message] = field(default_factory=list)
 
-    def add_answers(self, run: Callable[[list[Probe], int], RunResult]) -> None:
-        """`run` observes the solution under a seed."""
-        options = {answer: self._probes(answer) for answer in self.lesson.answers}
-        probes = [probe for each in options.values() for probe in each]
-        runs = run(probes, 0), run(probes, 1)
-        for answer, each in options.items():
-            usable = (p for p in each if all(_is_usable(answer, r.values(p)) for r in runs))
-            if (probe := next(usable, None)) is None:
-                self.skip(answer, "draft-untried")
-            elif not probe.setup and not _repeats(probe, answer.step.cell, runs):
-                self.skip(answer, "draft-unstable")
-            elif (section := self._section(answer, probe, runs[0])) is None:
-                self.skip(answer, "draft-reused")
-            else:
-                self._add(answer, probe, section)
+    def find(self) -> None:
+        markup = self.markup
+        for question in markup.questions:
+            self._add_question(question)
+        if markup.questions:
+            return
+        for answer in self.values.lesson.answers + [
+            a for a in self.values.tables if a not in self.values.lesson.answers
+        ]:
+            if answer in self.values.tables:
+                self._add_value(answer, DEFAULT_POINTS)
+            elif answer.form == "plot":
+                self._add_manual(answer.step.cell, answer.step.cell, "plot", DEFAULT_POINTS)
+        for test in markup.loose_tests:
+            self._add_test(test, "", DEFAULT_POINTS)
+        for cell in markup.written:
+            self._add_written(cell, "answer", DEFAULT_POINTS)
 
-    def skip(self, answer: Answer, key: str) -> None:
-        self.notes.append(Message(key, name=answer.subject, cell=answer.step.cell))
+    def _add_question(self, question: Question) -> None:
+        total, markup = question.total, self.markup
+        name = "" if _MADE_UP_ID.fullmatch(question.name) else question.name
+        if question.tests:
+            points = points_of_tests(question)
+            for test, share in zip(question.tests, points, strict=True):
+                self._add_test(test, name, share)
+            if (total := round(total - sum(points), 4)) <= 0:
+                return
+        own = [cell for cell in question.cells if cell not in markup.test_cells]
+        answers = [answer for answer in self.values.tables if answer.step.cell in own]
+        written = [cell for cell in own if cell in markup.written]
+        solved = [cell for cell in own if cell in markup.solved]
+        if answers and not question.is_manual:
+            for answer, share in zip(answers, shares(total, [1] * len(answers)), strict=True):
+                self._add_value(answer, share)
+        elif own:
+            cells = sorted(written + solved)
+            # A task has no cell of its own to fill in, so the work is what comes straight after it.
+            first, last = (cells[0], cells[-1]) if cells else (own[-1] + 1, own[-1])
+            self._add_manual(first, last, name or ("answer" if written else "task"), total)
 
-    def _probes(self, answer: Answer) -> list[Probe]:
-        if not isinstance(node := answer.step.node, ast.FunctionDef):
-            return [Probe(answer.subject)]
-        probes = calls_of(node, self.lesson.steps, self.lesson.survey)
-        # Of `theta, history = fit(...)`, the lesson may care only for `theta`.
-        parts = {
-            _part(other)
-            for other in self.lesson.answers
-            if isinstance(other.step.node, ast.Assign)
-            if is_plain_call(other.step.node.value, {node.name})
+    def _add_value(self, answer: Answer, points: float) -> None:
+        table = self.values.tables[answer]
+        section = "".join(
+            f" ({heading[:_MAX_TITLE_CHARS]})" for heading in table.get("section", ())
+        )
+        title = (
+            self._heading(answer.step.cell) if answer.form == "plot" else answer.subject + section
+        )
+        self.made.append(
+            Proposal(answer.step.cell, answer.subject, {"title": title, **table}, points, answer)
+        )
+
+    def _add_test(self, test: TeachersTest, name: str, points: float) -> None:
+        ready = self.tests[test]
+        code = statements_of(ready.code)
+        work = [n for s in self.values.lesson.work if s.cell <= test.cell for n in sorted(s.names)]
+        tested = [n for n in reversed(work) if n in names_read(code) - names_bound(code)][:1]
+        name = name or "-".join([*tested, "test"])
+        if not ready.outcome.passed:
+            error = (
+                f"{ready.outcome.error} {ready.outcome.text}".strip().partition("\n")[0]
+                or ready.outcome.got
+            )
+            self.notes.append(
+                Message("draft-test-fails", cell=test.cell, line=ready.outcome.line, error=error)
+            )
+            cell = max((n for n in self.markup.solved if n <= test.cell), default=test.cell)
+            if self.markup.questions:
+                self._add_manual(cell, cell, name, points)
+            return
+        is_hidden = ready.code != ready.visible
+        key = "draft-hidden-test" if is_hidden else "draft-test"
+        subject = tested[0] if tested else self._heading(test.cell) or name
+        table = {
+            "kind": "test",
+            "title": Message(key, name=subject).text(self.language),
+            "before": ready.before,
+            "code": ready.visible,
+            "hidden": is_hidden,
+            "in_notebook": ready.in_notebook,
+            # nbgrader takes a number that a test shows for the points that it gives.
+            "partial": bool(points) and ready.outcome.number == points and not test.by_output,
+            "hint": "" if is_hidden else test.hint,
         }
-        part = parts.pop() if len(parts) == 1 else ""
-        return [p._replace(expression=re.sub(r"(?<=\))$", part, p.expression)) for p in probes]
+        self.made.append(
+            Proposal(test.cell, name, table, points, hidden_code=ready.code * is_hidden)
+        )
 
-    def _section(self, answer: Answer, probe: Probe, run: RunResult) -> str | None:
-        """The heading to tie it to: empty if it needs none, and None if none would do."""
-        seen, cell = run.values(probe), answer.step.cell
-        own = _as_of(cell, seen)
-        twins = [a for a in self.lesson.answers if a.subject == answer.subject]
-        is_last = own.wire == seen[-1].wire
-        if is_last and len(twins) == 1:
-            return ""
-        notebook = self.lesson.notebook
-        above = [
-            self.lesson.markup.starter.get(c.number, "") for c in notebook.prose if c.number < cell
-        ]
-        for heading in HEADING.findall("".join("\n".join(above).split("```")[::2]))[-1:]:
-            cells = section_cells(notebook, self.starter, (heading,))
-            inside = [observation for observation in seen if observation.cell in cells]
-            if cell in cells and inside and inside[-1].wire == own.wire:
-                return str(heading)
-        return "" if is_last else None
+    def _add_written(self, cell: int, name: str, points: float) -> None:
+        if not self.has_labels:
+            self._add_manual(cell, cell, name, points)
+            return
+        label = Message("draft-label", number=self.markup.written.index(cell) + 1).text(
+            self.language
+        )
+        table = {"kind": "written", "title": label, "labels": [label]}
+        self.made.append(Proposal(cell, name, table, points))
 
-    def _add(self, answer: Answer, probe: Probe, section: str) -> None:
-        table: dict[str, Any] = {
-            "title": f"{answer.subject} ({section})" if section else answer.subject,
-            "setup": probe.setup,
-            "probe": probe.expression,
-            "section": [section] if section else [],
-            "given": self._given(answer),
+    def _add_manual(self, first: int, last: int, name: str, points: float) -> None:
+        above = [cell for cell in reversed(self.solution.cells) if cell.number < first]
+        below = [cell for cell in self.solution.cells if cell.number > last]
+        table = {
+            "kind": "manual",
+            "title": self._heading(last) or name,
+            "after": anchor(above, self.starter, self.solution),
+            "before": anchor(below, self.starter, self.solution),
         }
-        if all(table != proposal.table for proposal in self.made):
-            self.made.append(Proposal(answer.step.cell, table, answer))
+        self.made.append(Proposal(last, name, table, points))
 
-    def _given(self, answer: Answer) -> str:
-        """Where the starter itself makes the value with a student's function: that call."""
-        lesson, node, step = self.lesson, answer.step.node, answer.step
-        if not (isinstance(node, ast.Assign) and is_plain_call(node.value, lesson.functions)):
-            return ""
-        if lesson.markup.solutions and step in lesson.work:  # The rubric is public.
-            return ""
-        call = ast.unparse(node.value)
-        for name in step.names & step.reads:  # As in `theta = fit(X, y, theta)`.
-            start = [s for s in lesson.steps[: lesson.steps.index(step)] if name in s.names][-1]
-            if start in lesson.work or not start.text.startswith(f"{name} = "):
-                return ""
-            first = start.text.removeprefix(f"{name} = ").replace("\\", "\\\\")
-            call = re.sub(rf"(?<![\w.]){name}\b(?!=)", first, call)
-        return call + _part(answer)
+    def _heading(self, cell: int) -> str:
+        texts = (text for n, text in self.markup.starter.items() if n <= cell and n in self._prose)
+        titles = _TITLE.findall("\n".join(texts))
+        title = re.sub(r"<[^>]*>|[*`]", "", "".join(titles[-1]) if titles else "").strip(" .:：")
+        return title if len(title) <= _MAX_TITLE_CHARS else title[: _MAX_TITLE_CHARS - 1] + "…"
 
-    def add_written(self, language: Language) -> None:
-        markup = self.lesson.markup
-        for place, cell in enumerate(markup.written, 1):
-            label = Message("draft-label", number=place).text(language)
-            # A handout that the teacher made earlier has only the question to find it by.
-            above = self.lesson.notebook.cells[max(cell - 3, 0) : cell]
-            asks = [c for c in above if c.kind != "code" and markup.starter.get(c.number)]
-            asks = [c for c in asks if all(not c.number <= n < cell for n in markup.written)]
-            titles = _TITLE.findall(markup.starter[asks[-1].number]) if asks else []
-            question = ["".join(title).strip(" .:：") for title in titles[-1:]]
-            table = {"kind": "written", "title": label, "labels": [label, *question]}
-            self.made.append(Proposal(cell, table))
+    @property
+    def _prose(self) -> set[int]:
+        return {cell.number for cell in self.solution.prose}
 
     def tables(self) -> Iterator[dict[str, Any]]:
-        """In the lesson's order, each with an id and its share of the points."""
-        questions, ids = self.lesson.markup.questions, set[str]()
-        for proposal in sorted(self.made, key=lambda proposal: proposal.cell):
-            subject = proposal.answer.subject if proposal.answer else "answer"
-            name = stem = "-".join(re.findall(r"\w+", subject))
-            while name in ids:
-                name = f"{stem}-{sum(i == stem or i.startswith(f'{stem}-') for i in ids) + 1}"
-            ids.add(name)
-            points: float = 0 if questions else 10
-            for question in (q for q in questions if proposal.cell in q.cells):
-                sharing = [other for other in self.made if other.cell in question.cells]
-                place = sharing.index(proposal)
-                upto = [round(question.points * n / len(sharing), 2) for n in (place, place + 1)]
-                points = round(upto[1] - upto[0], 2)
-            yield {"id": name, **proposal.table, "points": points}
-
-    def unassigned(self) -> Iterator[Message]:
-        for question in self.lesson.markup.questions:
-            if question.points and all(p.cell not in question.cells for p in self.made):
-                cell = max(question.cells, default=0)
-                yield Message("draft-no-check", cell=cell, points=f"{question.points:g}")
+        """In the lesson's order. A name or a title that is used again gets a number."""
+        self.made.sort(key=lambda proposal: proposal.cell)
+        ids, titles = set[str](), set[str]()
+        for proposal in self.made:
+            stem = (
+                "-".join(re.findall(r"\w+", proposal.name))[:_MAX_ID_CHARS].strip("-_") or "check"
+            )
+            proposal.id = _unused(ids, lambda n, stem=stem: f"{stem}-{n}" if n > 1 else stem)
+            text = proposal.table["title"] or stem
+            title = _unused(titles, lambda n, text=text: f"{text} ({n})" if n > 1 else text)
+            yield {"id": proposal.id, **proposal.table, "title": title, "points": proposal.points}
 
 
-def _part(answer: Answer) -> str:
-    """`[1]` for `b` in `a, b = ...`."""
-    targets = getattr(answer.step.node, "targets", [None])
-    names = list(map(ast.unparse, getattr(targets[0], "elts", [])))
-    return f"[{names.index(answer.subject)}]" if answer.subject in names else ""
-
-
-def _as_of(cell: int, seen: list[Observation]) -> Observation:
-    """A function may first give a value later, once all that it uses is there."""
-    return next((s for s in reversed(seen) if s.cell <= cell), seen[0])
-
-
-def _repeats(probe: Probe, cell: int, runs: tuple[RunResult, RunResult]) -> bool:
-    first, second = (_as_of(cell, run.values(probe)).value for run in runs)
-    return same(second, first, _REPEATS)
-
-
-def _is_usable(answer: Answer, seen: list[Observation]) -> bool:
-    value = _as_of(answer.step.cell, seen).value if seen else None
-    return is_plain(value) and not _has_diverged(value)
-
-
-def _has_diverged(value: Value) -> bool:
-    if (numbers := as_numbers(value)) is not None:
-        return bool(np.isnan(numbers).all() or (np.abs(numbers) > _DIVERGED).any())
-    return isinstance(value, list) and any(map(_has_diverged, value))
+def _unused(taken: set[str], numbered: Callable[..., str]) -> str:
+    """Letter case does not tell two files apart on Windows."""
+    free = next(
+        text for n in range(1, len(taken) + 2) if (text := numbered(n)).lower() not in taken
+    )
+    taken.add(free.lower())
+    return free

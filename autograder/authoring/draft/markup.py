@@ -1,4 +1,4 @@
-"""Reads what a teacher marked as solution or test, in nbgrader's or Otter's way."""
+"""Reads a notebook's questions, tests and points, as nbgrader or any version of Otter has them."""
 
 import ast
 import re
@@ -8,174 +8,325 @@ from typing import Any
 
 import yaml
 
+from autograder.authoring.draft.markers import CODE_STUB, REGION, Versions, versions_of
 from autograder.errors import UserError
 from autograder.messages import Message
 from autograder.notebook import Cell, Notebook
-from autograder.source import parse, statements
-
-CODE_STUB = "# YOUR CODE HERE\nraise NotImplementedError()"
+from autograder.source import statements
 
 _BLOCK = re.compile(
-    r"\s*(?:```otter\s+)?#\s*(?:(BEGIN|END) (QUESTION|SOLUTION|TESTS|PROMPT)"
-    r"|ASSIGNMENT CONFIG)\b.*",
-    re.IGNORECASE,
+    r"\s*#\s*(?:(BEGIN|END)\s+(QUESTION|SOLUTION|TESTS|PROMPT)|ASSIGNMENT\s+CONFIG)\b.*", re.I
 )
-_REGION = re.compile(r"\b(BEGIN|END) (SOLUTION|HIDDEN TESTS|MARK SCHEME)\b")
-_LINE = re.compile(r"(\s*)(.*?)\s*#\s?(SOLUTION NO PROMPT|SOLUTION|SEED)\s*")
-_SOLUTION_LINE = re.compile(r"[^\s#][ \t]*#[ \t]?SOLUTION(?: NO PROMPT)?[ \t]*$", re.MULTILINE)
-_PROMPT = re.compile(r"""\s*["']{3};?\s*#\s?(?:BEGIN|END) PROMPT""")
-_IGNORED = re.compile(r"\s*#+\s*ignore\b[ #]*$", re.IGNORECASE | re.MULTILINE)
-_ANSWER = re.compile(r"^[>*_ ]*(?:answer|答案?|参考答案|回答)[*_ ]*[:：]", re.I | re.MULTILINE)
+_FENCE = re.compile(
+    r"^[ \t]*```(?:otter[ \t]*\n(.*?)|\s*BEGIN (QUESTION|ASSIGNMENT)[ \t]*\n(.*?))"
+    r"^[ \t]*```[ \t]*$",
+    re.MULTILINE | re.DOTALL,
+)
+_IGNORED = re.compile(r"\s*(?:##\s*ignore\s*##|#\s*ignore)", re.IGNORECASE)
+_PLAINLY_IGNORED = re.compile(r"\s*##?\s*(?:IGNORE\b|(?i:ignore)[ \t]*(?:$|[-:#]))", re.MULTILINE)
+_OTTER = re.compile(r"BEGIN\s+(?:QUESTION|ASSIGNMENT)|ASSIGNMENT\s+CONFIG", re.IGNORECASE)
+_OLD_TEST = re.compile(r"\s*(?:##?\s*(?:hidden\s*)?test\b|\W*#\s*BEGIN\s*TEST\s*CONFIG)", re.I)
+_TEST_CONFIG = re.compile(
+    r"\A.*#\s*BEGIN\s*TEST\s*CONFIG.*\n((?:.*\n)*?).*#\s*END\s*TEST\s*CONFIG.*\n?", re.IGNORECASE
+)
+_AUTOTEST = re.compile(r"^([ \t]*)#+\s*(HASHED\s+)?AUTOTEST\b(.*)$", re.MULTILINE)
+_ANSWER = re.compile(
+    r"^[>*_ ]*(?:answer|答案?|参考答案|回答)[*_ ]*[:：]"
+    r"|^[> ]*(?:<strong>|\*\*)solution:?(?:</strong>|\*\*)",
+    re.IGNORECASE | re.MULTILINE,
+)
+_SEEDING = re.compile(r"^[\w.]*seed\(\d+\)", re.MULTILINE)
+
+
+@dataclass(eq=False)
+class TeachersTest:
+    cell: int
+    code: str
+    visible: str
+    """The part of it that students may see."""
+    by_output: bool = False
+    """What it shows must be what it shows for the solution."""
+    points: float | None = None
+    hint: str = ""
+    saved_text: str = ""
 
 
 @dataclass
 class Question:
-    points: float
+    name: str
+    points: Any
+    """A number, or in Otter also nothing, a list, or `{each: n}`."""
     cells: list[int] = field(default_factory=list)
+    tests: list[TeachersTest] = field(default_factory=list)
+    is_manual: bool = False
+    all_or_nothing: bool = False
+
+    @property
+    def total(self) -> float:
+        match self.points:
+            case list(each):
+                return float(sum(filter(None, each)))
+            case dict(settings):
+                return float(settings.get("each", 1) * len(self.tests))
+            case None:
+                stated = [test.points for test in self.tests]
+                return float(sum(filter(None, stated))) or float(None in stated or not stated)
+        return float(self.points)
 
 
 @dataclass
 class Markup:
     """Cells are named by their numbers in the teacher's notebook."""
 
+    solution: dict[int, str] = field(default_factory=dict)
+    """The teacher's version of each cell."""
     starter: dict[int, str] = field(default_factory=dict)
     """What students get of each cell that they get."""
-    solutions: set[int] = field(default_factory=set)
+    solved: set[int] = field(default_factory=set)
     """Code cells that had a solution taken out."""
-    tests: set[int] = field(default_factory=set)
     written: list[int] = field(default_factory=list)
     """Text cells that had an answer taken out."""
     questions: list[Question] = field(default_factory=list)
+    loose_tests: list[TeachersTest] = field(default_factory=list)
+    """Tests that are worth no stated points."""
+    seeding: str = ""
+    """What Otter would run before each cell while it grades."""
+
+    @property
+    def tests(self) -> list[TeachersTest]:
+        found = [test for question in self.questions for test in question.tests]
+        return sorted(found + self.loose_tests, key=lambda test: test.cell)
+
+    @property
+    def test_cells(self) -> set[int]:
+        return {test.cell for test in self.tests}
 
 
 def read_markup(notebook: Notebook, metadata: list[Any]) -> Markup:
     """`metadata` is each cell's own."""
-    markup, blocks, untested = Markup(), set[str](), list[int]()
+    reader = _Reader(is_otters=any(_OTTER.search(cell.source) for cell in notebook.prose))
     for cell, own in zip(notebook.cells, metadata, strict=True):
-        if cell.kind != "code" and (block := _BLOCK.match(cell.source)):
-            opened = {(block[2] or "").upper()}
-            if _is_delimiter(cell):
-                blocks = blocks | opened if (block[1] or "").upper() == "BEGIN" else blocks - opened
-                if opened & blocks == {"QUESTION"}:
-                    markup.questions.append(Question(_points(cell, cell.source[block.end() :])))
-                continue
-        if _IGNORED.match(cell.source) and cell.kind == "code":
-            continue
         role = own.get("nbgrader") if isinstance(own, dict) else None
-        role = role if isinstance(role, dict) else {}
-        is_answer = bool(role.get("solution")) or "SOLUTION" in blocks
-        is_test = "TESTS" in blocks or bool(role.get("grade") and not is_answer)
-        text = "\n".join(_students_lines(cell))
-        # A mark scheme or a hidden test that was taken out leaves the answer itself behind.
-        unmarked = text == cell.source or "SOLUTION" not in cell.source
-        if unmarked and is_answer and not (blocks and cell.kind == "code"):
-            text = CODE_STUB if cell.kind == "code" else ""
-        if cell.kind != "code" and not role.get("task"):
-            text = text[: found.start()] if (found := _ANSWER.search(text)) else text
-            markup.written += [cell.number] * (text != cell.source)
-        elif is_test and cell.kind == "code":
-            markup.tests.add(cell.number)
-        elif text != cell.source and cell.kind == "code":
-            markup.solutions.add(cell.number)
-        if "TESTS" not in blocks:  # Otter's tests are its own business, and may be hidden.
-            markup.starter[cell.number] = text
-        if "QUESTION" in blocks:
-            markup.questions[-1].cells.append(cell.number)
-        elif role.get("grade"):
-            # A test cell's points are for the code since the one before it.
-            cells = [*untested, cell.number] if cell.number in markup.tests else [cell.number]
-            if (
-                cells == [cell.number]
-                and not is_answer
-                and not role.get("task")
-                and markup.questions
-            ):
-                markup.questions[-1].points += float(role.get("points") or 0)
-            else:
-                markup.questions.append(Question(float(role.get("points") or 0), cells))
-            untested = [number for number in untested if number not in cells]
+        reader.read(cell, role if isinstance(role, dict) else {})
+    return reader.finish(notebook)
+
+
+class _Reader:
+    def __init__(self, *, is_otters: bool) -> None:
+        # Otter drops a cell that begins with "# Ignore warnings". Elsewhere that is a comment.
+        self._ignored = _IGNORED if is_otters else _PLAINLY_IGNORED
+        self.markup = Markup()
+        self._blocks: set[str] = set()
+        self._old_question: Question | None = None
+        """Otter's first format has no end marks: an answer and its tests follow the question."""
+        self._awaits_answer = False
+        self._seeds: dict[int, tuple[str, ...]] = {}
+        self._ignored_seeds: set[int] = set()
+        self._seed_settings: dict[str, Any] = {}
+
+    def read(self, cell: Cell, role: dict[str, Any]) -> None:
+        self.markup.solution[cell.number] = ""
+        if self._ignored.match(cell.source):
+            if seeds := tuple(_SEEDING.findall(cell.source)):
+                self._seeds[cell.number] = seeds
+                self._ignored_seeds.add(cell.number)
         elif cell.kind == "code":
-            untested.append(cell.number)
-    return markup
+            self._read_code(cell, role)
+        else:
+            for text in self._texts(cell):
+                self._read_text(replace(cell, source=text), role)
+
+    def _texts(self, cell: Cell) -> Iterator[str]:
+        """The cell's text around Otter's blocks, which take effect as they are passed."""
+        # nbgrader's region in a text cell begins as Otter's raw cell does, but ends there too.
+        if _BLOCK.match(cell.source) and len(REGION.findall(cell.source)) < 2:
+            self._read_block(cell, cell.source)
+            return
+        start, old = 0, None
+        for fence in _FENCE.finditer(cell.source):
+            yield from filter(str.strip, [cell.source[start : fence.start()]])
+            start = fence.end()
+            if fence[2] == "QUESTION":
+                old = self._old_question = self._question(cell, fence[3])
+                self._awaits_answer = False
+            else:
+                self._read_block(cell, f"# ASSIGNMENT CONFIG\n{fence[3]}" if fence[2] else fence[1])
+        rest = cell.source[start:]
+        if rest.strip() or not start:
+            yield rest
+        self._awaits_answer |= old is not None
+
+    def _read_block(self, cell: Cell, text: str) -> None:
+        if not (block := _BLOCK.match(text)):
+            return
+        name, settings = (block[2] or "").upper(), text[block.end() :]
+        if not name:
+            self._seed_settings = _settings(cell, settings)
+        elif (block[1].upper() == "BEGIN") == (name in self._blocks):
+            raise UserError(Message("draft-bad-block", cell=cell.number, marker=block[0].strip()))
+        else:
+            self._blocks ^= {name}
+            if name == "QUESTION" and name in self._blocks:
+                self._question(cell, settings)
+
+    def _question(self, cell: Cell, text: str) -> Question:
+        settings = _settings(cell, text)
+        question = Question(
+            str(settings.get("name", "")),
+            settings.get("points"),
+            is_manual=bool(settings.get("manual")),
+            all_or_nothing=bool(settings.get("all_or_nothing")),
+        )
+        points = question.points
+        listed = (
+            points.values()
+            if isinstance(points, dict)
+            else points
+            if isinstance(points, list)
+            else [points]
+        )
+        if not all(n is None or (isinstance(n, int | float) and n >= 0) for n in listed):
+            raise UserError(Message("draft-bad-question", cell=cell.number))
+        self.markup.questions.append(question)
+        return question
+
+    def _join_question(self, cell: Cell, role: dict[str, Any]) -> Question | None:
+        if role.get("grade") or role.get("task"):
+            is_manual = bool(role.get("solution") or role.get("task") or cell.kind != "code")
+            name, points = str(role.get("grade_id", "")), float(role.get("points") or 0)
+            self.markup.questions.append(Question(name, points, is_manual=is_manual))
+        elif "QUESTION" not in self._blocks and not self._old_question:
+            return None
+        self.markup.questions[-1].cells.append(cell.number)
+        return self.markup.questions[-1]
+
+    def _read_text(self, cell: Cell, role: dict[str, Any]) -> None:
+        markup, versions = self.markup, versions_of(cell)
+        text, is_answer = versions.students, versions.is_solved
+        if (role.get("solution") and not is_answer) or "SOLUTION" in self._blocks:
+            text, is_answer = "", True
+        elif not role.get("task") and (label := _ANSWER.search(text)):
+            text, is_answer = text[: label.start()], True
+        old = self._old_question
+        is_prompt = self._awaits_answer and old and old.is_manual
+        if old and old.cells and old.cells[-1] != cell.number and not (is_answer or is_prompt):
+            self._old_question = None
+        self._awaits_answer &= not is_answer
+        self._join_question(cell, role)
+        if is_answer and cell.number not in markup.written:
+            markup.written.append(cell.number)
+        for version, part in ((markup.solution, versions.teachers), (markup.starter, text)):
+            version[cell.number] = "\n\n".join(filter(None, (version.get(cell.number), part)))
+
+    def _read_code(self, cell: Cell, role: dict[str, Any]) -> None:
+        markup, versions = self.markup, versions_of(cell)
+        is_old_test = self._old_question and _OLD_TEST.match(cell.source)
+        if not (is_old_test or self._awaits_answer):
+            self._old_question = None
+        self._awaits_answer = False
+        question = self._join_question(cell, role)
+        markup.solution[cell.number] = versions.teachers
+        if "TESTS" in self._blocks or is_old_test:
+            test = _otter_test(replace(cell, source=versions.teachers))
+            (question.tests if question else markup.loose_tests).append(test)
+            return
+        markup.starter[cell.number] = versions.students
+        has_tests = "BEGIN HIDDEN TESTS" in cell.source or _AUTOTEST.search(cell.source)
+        if role.get("solution") or versions.is_solved:
+            markup.solved.add(cell.number)
+            markup.starter[cell.number] = versions.students if versions.is_solved else CODE_STUB
+            self._seeds[cell.number] = versions.seeds
+        if question and role.get("grade") and not question.is_manual:
+            question.tests.append(_nbgrader_test(cell, versions))
+        elif has_tests and cell.number not in markup.solved:
+            markup.loose_tests.append(_nbgrader_test(cell, versions))
+        if _AUTOTEST.search(cell.source):
+            markup.starter[cell.number] = _AUTOTEST.sub("", markup.starter[cell.number])
+
+    def finish(self, notebook: Notebook) -> Markup:
+        markup = self.markup
+        if self._blocks:
+            marker = f"BEGIN {min(self._blocks)}"
+            raise UserError(Message("draft-bad-block", cell=len(notebook.cells), marker=marker))
+        for number in self._ignored_seeds:
+            after = (
+                c.number for c in notebook.code if c.number > number and markup.solution[c.number]
+            )
+            if markup.solved and next(after, 0) not in markup.solved:
+                # It seeds code that students are given, so they need it to get the same data.
+                markup.solution[number] = markup.starter[number] = "\n".join(
+                    self._seeds.pop(number)
+                )
+        for question in (q for q in markup.questions if q.all_or_nothing and q.tests):
+            markup.solution |= {test.cell: "" for test in question.tests}
+            question.points, question.tests = question.total, [_as_one(question.tests)]
+        markup.seeding = self._seeding()
+        return markup
+
+    def _seeding(self) -> str:
+        settings = self._seed_settings
+        own, general = (
+            s if isinstance(s := settings.get(key), dict) else {} for key in ("seed", "generate")
+        )
+        variable = own.get("variable") or general.get("seed_variable")
+        value = own.get("autograder_value", general.get("seed", settings.get("seed")))
+        if variable and isinstance(value, int):
+            line = re.compile(rf"^([ \t]*{re.escape(variable)}\s*=).*", re.MULTILINE)
+            shown = own.get("student_value", value)
+            for version in (self.markup.starter, self.markup.solution):
+                version |= {n: line.sub(rf"\1 {shown}", text) for n, text in version.items()}
+            return f"{variable} = {value}"
+        numbers = re.findall(
+            r"\((\d+)\)", " ".join(s for each in self._seeds.values() for s in each)
+        )
+        seed = value if isinstance(value, int) else next(iter(numbers), None)
+        if seed is None:
+            return ""
+        return f"__import__('numpy').random.seed({seed})\n__import__('random').seed({seed})"
 
 
-def _is_delimiter(cell: Cell) -> bool:
-    """nbgrader's region in a text cell begins as Otter's raw cell does, but ends there too."""
-    is_raw = cell.kind == "raw" or cell.source.lstrip().startswith("```otter")
-    return is_raw or len(_REGION.findall(cell.source)) < 2
+def _as_one(tests: list[TeachersTest]) -> TeachersTest:
+    code, visible = (
+        "\n".join(each) for each in zip(*((t.code, t.visible) for t in tests), strict=True)
+    )
+    return replace(tests[-1], code=code, visible=visible.strip(), points=None)
 
 
-def _points(cell: Cell, settings: str) -> float:
+def _settings(cell: Cell, text: str) -> dict[str, Any]:
     try:
-        points = (yaml.safe_load(settings.replace("```", "")) or {}).get("points")
-        if isinstance(points, list):
-            return float(sum(points))
-        return float(points) if isinstance(points, int | float) else 1
-    except (yaml.YAMLError, AttributeError, TypeError):
+        return dict(yaml.safe_load(text) or {})
+    except (yaml.YAMLError, ValueError, TypeError):
         raise UserError(Message("draft-bad-question", cell=cell.number)) from None
 
 
-def _students_lines(cell: Cell) -> Iterator[str]:
-    region = None
-    tree = parse(cell.source) if cell.kind == "code" else None
-    if cell.kind == "code" and tree is None and _SOLUTION_LINE.search(cell.source):
-        raise UserError(Message("draft-unparsed-marker", cell=cell.number))
-    nodes = [s for s in ast.walk(tree) if isinstance(s, ast.stmt)] if tree else []
-    lines = _without_marked_lines(cell.source.split("\n"), nodes)
-    for line in lines:
-        indent = line[: len(line) - len(line.lstrip())]
-        if marker := _REGION.search(line):
-            if region != (None if marker[1] == "BEGIN" else marker[2]):
-                raise UserError(Message("draft-bad-marker", cell=cell.number, marker=marker[0]))
-            region = marker[2] if marker[1] == "BEGIN" else None
-            if region == "SOLUTION" and cell.kind == "code" and "NO PROMPT" not in line:
-                yield from (indent + stub for stub in CODE_STUB.split("\n"))
-        elif not region and not _PROMPT.match(line):
-            yield line
-    if region:
-        raise UserError(Message("draft-bad-marker", cell=cell.number, marker=f"BEGIN {region}"))
+def _otter_test(cell: Cell) -> TeachersTest:
+    code, settings = cell.source.strip(), {}
+    first, _, rest = code.partition("\n")
+    if config := _TEST_CONFIG.match(code):
+        code, settings = code[config.end() :], _settings(cell, config[1])
+    elif first.startswith("#"):
+        code, settings = rest, {"hidden": bool(re.search(r"\bhidden\b", first, re.IGNORECASE))}
+    points, hint = settings.get("points"), str(settings.get("failure_message") or "")
+    if not isinstance(points, int | float | None):
+        raise UserError(Message("draft-bad-question", cell=cell.number))
+    match statements(code):
+        # Otter calls a test function itself, with the notebook's variables that it names.
+        case [ast.FunctionDef(name, parameters)]:
+            passed = ("globals()" if each.arg == "env" else each.arg for each in parameters.args)
+            code += f"\n{name}({', '.join(passed)})"
+    visible = "" if settings.get("hidden") else code
+    return TeachersTest(cell.number, code, visible, True, points, hint, cell.saved_text)
 
 
-def _without_marked_lines(lines: list[str], nodes: list[ast.stmt]) -> list[str]:
-    """Blanks each statement that has Otter's `# SOLUTION` at the end of one of its lines."""
-    kept: dict[int, str] = dict(enumerate(lines, 1))
-    for number, line in enumerate(lines, 1):
-        marked = _LINE.fullmatch(line)
-        around = [s for s in nodes if s.lineno <= number <= (s.end_lineno or 0)]
-        if not marked or not marked[2] or not around:
-            continue
-        statement = max(around, key=lambda s: (s.lineno, s.col_offset))
-        for gone in range(statement.lineno, (statement.end_lineno or 0) + 1):
-            kept.pop(gone, None)
-        if marked[3] == "SOLUTION":
-            targets = statement.targets if isinstance(statement, ast.Assign) else []
-            parts = [part for target in targets for part in getattr(target, "elts", [target])]
-            stub = "".join(f"{ast.unparse(part)} = " for part in parts) + "..."
-            kept[statement.lineno] = re.sub(r"\S.*", "", lines[statement.lineno - 1]) + stub
-    return [kept[number] for number in sorted(kept)]
+def _nbgrader_test(cell: Cell, versions: Versions) -> TeachersTest:
+    def expand(code: str, *, hashed: bool) -> str:
+        def expressions(line: re.Match[str]) -> str:
+            parts = line[3].split(";") if hashed or not line[2] else []
+            return "\n".join(line[1] + part.strip() for part in parts if part.strip())
 
+        return _AUTOTEST.sub(expressions, code)
 
-def without_tests(notebook: Notebook, markup: Markup) -> Notebook:
-    """The reference. Tests of fixed values would raise on hidden data."""
-    return replace(
-        notebook,
-        cells=tuple(
-            replace(cell, source=_untested(cell, markup)) if cell.kind == "code" else cell
-            for cell in notebook.cells
-        ),
-    )
-
-
-def _untested(cell: Cell, markup: Markup) -> str:
-    lines = cell.source.split("\n")
-    for statement in statements(cell.source):
-        is_test = isinstance(statement, ast.Assert) or (
-            isinstance(statement, ast.Expr)
-            and re.match(r"(?:[\w.]+\.)?(?:assert|test_)\w*\(", ast.unparse(statement))
-        )
-        # A test cell may also make values that later cells use.
-        makes = isinstance(statement, ast.Assign | ast.Import | ast.ImportFrom | ast.FunctionDef)
-        if is_test or (cell.number in markup.tests and not makes):
-            for at in range(statement.lineno - 1, statement.end_lineno or 0):
-                lines[at] = f"# {lines[at]}"
-    return "\n".join(lines)
+    whole = "\n".join(line for line in versions.teachers.split("\n") if not REGION.search(line))
+    by_output = bool(_AUTOTEST.search(whole))
+    visible = expand(versions.students, hashed=False)
+    return TeachersTest(cell.number, expand(whole, hashed=True), visible, by_output)

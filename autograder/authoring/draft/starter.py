@@ -1,64 +1,73 @@
-"""Takes the work out of a solved notebook that has no markers."""
+"""Takes the work out of a solved notebook, and leaves what a student needs to know to do it."""
 
 import ast
+import re
 from collections.abc import Iterator
 from itertools import chain
 
 from autograder.authoring.draft.answers import Lesson
-from autograder.authoring.draft.calls import is_plain_call
-from autograder.authoring.draft.markup import CODE_STUB
+from autograder.authoring.draft.markers import CODE_STUB
 from autograder.authoring.draft.steps import Step, name_of
-from autograder.notebook import Cell
+from autograder.authoring.secrets import code_lines, squeezed
+from autograder.grading.slips.edits import called
+from autograder.notebook import Cell, Notebook
 from autograder.source import parse
 
-_PLUMBING = {"axis", "inplace", "keepdims", "drop", "dtype"}
+_UNGUESSABLE = ("random_state", "stratify", "seed")
+_PLUMBING = {"axis", "inplace", "keepdims", "drop", "dtype", "ascending", "reverse", "index"}
+_YOUR_CODE = CODE_STUB.partition("\n")[0]
+_ANCHOR_CHARS = 5, 70
 
 
-def blanked(cell: Cell, lesson: Lesson) -> str:
-    """Settings, data, comments and printing stay. So does a plain call of a student's function."""
-    work = [
-        step
-        for step in lesson.work
-        if not (
-            isinstance(step.node, ast.Assign) and is_plain_call(step.node.value, lesson.functions)
-        )
-    ]
-    needed = {
-        name
-        for step in lesson.steps
-        if step.cell > cell.number or (step.cell == cell.number and step not in work)
-        for name in step.reads
-    } | {name_of(answer.subject) for answer in lesson.answers}
-    steps = [step for step in lesson.steps if step.cell == cell.number]
-    last = {subject: step for step in steps if step in work for subject in step.subjects}
-    gone = {at for step in steps if step in work for at in step.lines}
+def blanked(cell: Cell, lesson: Lesson, probed: set[str]) -> str:
+    """For a notebook with no markers. Settings, data, comments and printing stay."""
+    work = [step for step in lesson.work if step.cell == cell.number]
+    needed = probed | {name_of(answer.subject) for answer in lesson.answers}
+    for step in lesson.steps:
+        if step.cell > cell.number or (step.cell == cell.number and step not in work):
+            needed |= step.reads
+    # A name gets its stub where it is last assigned, or else where it is last changed.
+    last = {subject: step for step in work for subject in step.subjects}
+    last |= {s: step for step in work for s in step.subjects if not isinstance(step.node, ast.Expr)}
+    gone = {at for step in work for at in step.lines}
+    secret = [text for _, text in code_lines(cell.source)]
     lines = [
-        [] if at in gone or _is_old_code(line) else [line]
+        [] if at in gone or _is_old_code(line, secret) else [line]
         for at, line in enumerate(cell.source.split("\n"))
     ]
-    for step in steps:
+    for step in (step for step in lesson.steps if step.cell == cell.number):
         if step in work:
             wanted = [s for s in step.subjects if last[s] is step and name_of(s) in needed]
             lines[step.lines[0]] += _stub(step, wanted)
         elif step.lines[0] in gone:  # After a semicolon.
             lines[step.lines[0]].append(step.text)
-    return "\n".join(chain.from_iterable(lines)).strip("\n")
+    text = "\n".join(chain.from_iterable(lines)).strip("\n")
+    return text if "..." in text or _YOUR_CODE in text else f"{text}\n{_YOUR_CODE}".strip("\n")
+
+
+def with_names(source: str, names: list[str], task: str) -> str:
+    """For a cell with markers: its stub names the answers that neither it nor the text names."""
+    unsaid = [name for name in names if not re.search(rf"\b{re.escape(name)}\b", source + task)]
+    return source.replace(_YOUR_CODE, f"{_YOUR_CODE}: {', '.join(unsaid)}", 1) if unsaid else source
 
 
 def _stub(step: Step, wanted: list[str]) -> Iterator[str]:
-    # No student could guess the seed or the share of test rows.
+    # No student could guess the seed, the share of test rows, or the settings of a model.
+    calls = [part for part in ast.walk(step.node) if isinstance(part, ast.Call)]
     settings = [
         ast.unparse(part)
-        for part in ast.walk(step.node)
-        if isinstance(part, ast.keyword) and part.arg not in _PLUMBING
-        if isinstance(part.value, ast.Constant) or part.arg in ("random_state", "stratify")
+        for call in calls
+        for part in call.keywords
+        if part.arg in _UNGUESSABLE
+        or (isinstance(part.value, ast.Constant) and part.arg not in _PLUMBING)
     ]
-    if settings:
+    settings += [ast.unparse(call) for call in calls if called(call) in ("seed", "default_rng")]
+    if settings and not step.facts.get("plots"):
         yield f"# {', '.join(dict.fromkeys(settings))}"
     if isinstance(step.node, ast.FunctionDef | ast.ClassDef):
         yield _signatures(step.node)
     elif isinstance(step.node, ast.Expr) and wanted:
-        yield f"# YOUR CODE HERE: {step.text.partition('(')[0]}"
+        yield f"{_YOUR_CODE}: {step.text.partition('(')[0]}"
     else:
         yield from (f"{subject} = ..." for subject in wanted)
 
@@ -69,10 +78,33 @@ def _signatures(node: ast.FunctionDef | ast.ClassDef) -> str:
         if isinstance(part, ast.FunctionDef):
             docstring = part.body[:1] if ast.get_docstring(part) else []
             part.body = docstring + ast.parse(CODE_STUB).body
-    return ast.unparse(copy)
+    return re.sub(r"( +)raise NotImplementedError", rf"\1{_YOUR_CODE}\n\g<0>", ast.unparse(copy))
 
 
-def _is_old_code(line: str) -> bool:
+def _is_old_code(line: str, secret: list[str]) -> bool:
     """A line that was commented out may be another solution."""
-    tree = parse(line.lstrip("# ")) if line.startswith("#") else None
-    return bool(tree and tree.body and isinstance(tree.body[0], ast.Assign) and "(" in line)
+    if not line.startswith("#"):
+        return False
+    tree = parse(line.lstrip("# "))
+    is_code = bool(tree and tree.body and isinstance(tree.body[0], ast.Assign) and "(" in line)
+    return is_code or any(text in squeezed(line) for text in secret)
+
+
+def anchor(cells: list[Cell], starter: Notebook, solution: Notebook) -> str:
+    """A line by which the first of these cells that has one is found in a student's notebook."""
+    for cell in cells:
+        # In the solution, the lines of a test are commented out.
+        lines = (line.strip() for line in cell.source.split("\n"))
+        for line in (line.removeprefix("# ") if cell.kind == "code" else line for line in lines):
+            for text in (line[: _ANCHOR_CHARS[1]].rstrip(), line):
+                holders = [c.number for c in solution.cells if text in c.source]
+                is_unique = (
+                    holders == [cell.number] and sum(text in c.source for c in starter.cells) == 1
+                )
+                if (
+                    is_unique
+                    and len(text) >= _ANCHOR_CHARS[0]
+                    and not re.search("YOUR |NotImpl", text)
+                ):
+                    return text
+    return ""

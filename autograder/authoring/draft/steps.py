@@ -1,18 +1,24 @@
-"""A solved notebook as a sequence of top-level statements, and what each is for."""
+"""A solved notebook as top-level statements, with what each was seen to do in a run."""
 
 import ast
+import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 from autograder.authoring.draft.flow import data_flow
+from autograder.grading.slips.edits import Change, Edit, edited
 from autograder.notebook import Cell, Notebook
+from autograder.runs import Probe, RunResult
 from autograder.source import bound_by, read_by, root_of, statements
 
-DRAWS = re.compile(r"\b(?:random|rng|rs)\.\w+\(|\b(?:default_rng|RandomState|manual_seed)\(")
-_CHORES = re.compile(r"\b(?:read_\w+|load\w*|fetch_\w+|genfromtxt|open)\(|\b(?:plt|time)\.")
-_CHANGES = {"append", "extend", "update", "fit", "partial_fit", "sort", "step"}
+REPORT = Probe("_survey_report")
+_START = (
+    "from autograder.kernel.inside.drafting.survey import Survey as _Survey\n_Survey(globals())"
+)
 _SHOWS = {"print", "display", "round", "format", "float", "int", "str", "tolist", "item"}
+_MODULE = re.compile(r"\s*%%(?:writefile|file)\s+(?:-\w+\s+)?(\S+)\.py\b")
 
 
 @dataclass(eq=False)
@@ -21,10 +27,14 @@ class Step:
     node: ast.stmt
     text: str
     reads: frozenset[str]
-    subjects: list[str]
+    module: str = ""
+    """The module that its cell writes, if it does not run in the notebook itself."""
+    subjects: list[str] = field(default_factory=list)
     """What it makes or changes: names, and `table['column']`."""
-    is_given: bool
-    """An import, a setting or the data: nothing that a student could work out."""
+    facts: dict[str, Any] = field(default_factory=dict)
+    """Whether it `draws` random numbers, `plots`, `loads` or `writes` files, and its `values`."""
+    calls: list[dict[str, Any]] = field(default_factory=list)
+    """For a function, the like of each call."""
     shown: set[str] = field(default_factory=set)
     """The subjects that are printed as it leaves them."""
     used: set[str] = field(default_factory=set)
@@ -40,92 +50,136 @@ class Step:
         first = min(part.lineno for part in [self.node, *getattr(self.node, "decorator_list", ())])
         return range(first - 1, self.node.end_lineno or first)
 
+    @property
+    def is_import(self) -> bool:
+        return isinstance(self.node, ast.Import | ast.ImportFrom)
+
+    @property
+    def is_definition(self) -> bool:
+        return isinstance(self.node, ast.FunctionDef | ast.ClassDef)
+
+    @property
+    def is_setting(self) -> bool:
+        """A number or text written out in the code."""
+        if not isinstance(self.node, ast.Assign | ast.AnnAssign) or self.node.value is None:
+            return False
+        parts = (ast.Constant, ast.UnaryOp, ast.USub, ast.Tuple, ast.Load)
+        return all(isinstance(part, parts) for part in ast.walk(self.node.value))
+
+    def value(self, subject: str) -> dict[str, Any]:
+        """Its `kind` and `type`, and for some kinds more."""
+        found: dict[str, Any] = self.facts.get("values", {}).get(name_of(subject), {})
+        return found
+
 
 def name_of(subject: str) -> str:
     return subject.partition("[")[0]
 
 
+def module_of(cell: Cell) -> str:
+    return found[1] if (found := _MODULE.match(cell.source)) else ""
+
+
 def python_cells(notebook: Notebook) -> list[Cell]:
-    """Not those of `%%bash` or `%%writefile`."""
-    return [c for c in notebook.code if not re.match(r"\s*%%(?!time\b|capture\b)", c.source)]
+    """Not those of `%%bash`, nor of `%%writefile` unless it writes a module."""
+    magic = re.compile(r"\s*%%(?!time\b|capture\b)")
+    return [cell for cell in notebook.code if module_of(cell) or not magic.match(cell.source)]
 
 
 def steps_of(notebook: Notebook) -> list[Step]:
-    steps: list[Step] = []
+    return [
+        Step(cell.number, node, ast.unparse(node), _reads(node), module_of(cell))
+        for cell in python_cells(notebook)
+        for node in statements(cell.source)
+        if not isinstance(node, ast.Pass)
+    ]
+
+
+def surveying(notebook: Notebook, steps: list[Step]) -> tuple[tuple[int, str], ...]:
+    """The cells to run, which report after each statement and at each call of a function."""
+    changes, lines = [], {cell.number: cell.source.split("\n") for cell in notebook.code}
+    for number, (step, following) in enumerate(zip(steps, [*steps[1:], None], strict=False)):
+        node, last = step.node, step.lines[-1] + 1
+        if isinstance(node, ast.FunctionDef):
+            start = node.lineno, 0
+            record = f"@_survey.record({number}, {_limits(node)})\n"
+            changes.append(Change(step.cell, start, start, record))
+        if not step.module:
+            mark = f"_survey.mark({number}, {sorted(bound_by(node))}, {sorted(step.reads)})"
+            if following and following.cell == step.cell and following.node.lineno == last:
+                end, mark = (last, node.end_col_offset or 0), f"; {mark}"
+            else:
+                end, mark = (last, len(lines[step.cell][last - 1].encode())), f"\n{mark}"
+            changes.append(Change(step.cell, end, end, mark))
+    marked = edited(notebook, Edit("", tuple(changes)))
+    numbers = [cell.number for cell in notebook.cells]
+    cells = [(min(numbers) - 1, _START)]
+    for cell in marked.code:
+        start_code = "" if cell.source.lstrip().startswith("%%") else "_survey.begin_cell()\n"
+        cells.append((cell.number, start_code + cell.source))
+    last_cells = [*_untried_calls(steps), f"{REPORT.expression} = _survey.report()"]
+    return (*cells, *enumerate(last_cells, max(numbers) + 1))
+
+
+def _untried_calls(steps: list[Step]) -> Iterator[str]:
+    """A function that nothing calls is tried on the variables that its parameters are named for."""
+    for step in steps:
+        node = step.node
+        if isinstance(node, ast.FunctionDef) and not any(node.name in s.reads for s in steps):
+            required = node.args.args[: len(node.args.args) - len(node.args.defaults)]
+            yield f"{node.name}({', '.join(parameter.arg for parameter in required)})"
+
+
+def _limits(function: ast.FunctionDef) -> list[float]:
+    compared = (
+        part
+        for node in ast.walk(function)
+        if isinstance(node, ast.Compare)
+        for part in (node.left, *node.comparators)
+    )
+    numbers = (part.value for part in compared if isinstance(part, ast.Constant))
+    return list(
+        dict.fromkeys(n for n in numbers if isinstance(n, int | float) and not isinstance(n, bool))
+    )
+
+
+def read_survey(steps: list[Step], run: RunResult) -> None:
+    seen = run.last(REPORT)
+    report = json.loads(str(seen.value)) if seen else {"steps": {}, "calls": {}}
     makers: dict[str, Step] = {}
-    for cell in python_cells(notebook):
-        for node in statements(cell.source):
-            text, subjects = ast.unparse(node), list(dict.fromkeys(_subjects(node)))
-            reads = _reads(node, text)
-            inputs = [maker for subject, maker in makers.items() if name_of(subject) in reads]
-            step = Step(cell.number, node, text, reads, subjects, _is_given(node, text, inputs))
-            for subject, maker in makers.items():
-                if name_of(subject) in reads and (step.subjects or "plt." in text):
-                    maker.used.add(subject)
-            for subject in _shown(node.value) if isinstance(node, ast.Expr) else ():
-                if subject in makers:
-                    makers[subject].shown.add(subject)
-            makers |= dict.fromkeys(subjects, step)
-            steps.append(step)
-    return steps
+    for number, step in enumerate(steps):
+        step.facts = report["steps"].get(str(number), {})
+        step.calls = report["calls"].get(str(number), [])
+        step.subjects = _subjects(step)
+        for subject, maker in makers.items():
+            if name_of(subject) in step.reads and (step.subjects or step.facts.get("plots")):
+                maker.used.add(subject)
+        for subject in _shown(step.node.value) if isinstance(step.node, ast.Expr) else ():
+            if subject in makers:
+                makers[subject].shown.add(subject)
+        makers |= dict.fromkeys(step.subjects, step)
 
 
-def _reads(node: ast.stmt, text: str) -> frozenset[str]:
+def _reads(node: ast.stmt) -> frozenset[str]:
     if isinstance(node, ast.FunctionDef):
-        return frozenset(data_flow([text]).get(node.name, ()))
-    return read_by(node.value if isinstance(node, ast.Assign) and _is_plain(node) else node)
+        return frozenset(data_flow([ast.unparse(node)]).get(node.name, ()))
+    stores = (
+        isinstance(n, ast.Subscript | ast.Attribute)
+        for t in getattr(node, "targets", ())
+        for n in ast.walk(t)
+    )
+    return read_by(node.value if isinstance(node, ast.Assign) and not any(stores) else node)
 
 
-def _is_plain(node: ast.Assign) -> bool:
-    return not any(isinstance(n, ast.Subscript) for t in node.targets for n in ast.walk(t))
-
-
-def _subjects(node: ast.stmt) -> Iterator[str]:
-    match node:
+def _subjects(step: Step) -> list[str]:
+    match step.node:
         case ast.Assign([ast.Subscript(ast.Name(), ast.Constant(str())) as column]):
-            yield ast.unparse(column)
-        case ast.FunctionDef() | ast.ClassDef():
-            yield node.name
-        case _:
-            changed = {
-                root_of(part.value.func)
-                for part in ast.walk(node)
-                if isinstance(part, ast.Expr) and isinstance(part.value, ast.Call)
-                if isinstance(part.value.func, ast.Attribute)
-                if part.value.func.attr in _CHANGES or "inplace=True" in ast.unparse(part)
-            }
-            names = bound_by(node) | set(filter(None, changed))
-            order = re.findall(r"\w+", ast.unparse(node))
-            yield from sorted(names, key=lambda name: order.index(name) if name in order else 0)
-
-
-def _is_given(node: ast.stmt, text: str, inputs: list[Step]) -> bool:
-    if isinstance(node, ast.FunctionDef):
-        gives = any(isinstance(part, ast.Return) and part.value for part in ast.walk(node))
-        loads = re.match("load|read|get|fetch", node.name) and _CHORES.search(text)
-        return not gives or bool(loads or re.search(r"\bplt\.", text))
-    if isinstance(node, ast.ClassDef):
-        return False
-    is_short = isinstance(node, ast.Assign | ast.Expr | ast.With)
-    if is_short and (DRAWS.search(text) or _CHORES.search(text)):
-        return True
-    return all(
-        isinstance(maker.node, ast.Import | ast.ImportFrom) or is_setting(maker) for maker in inputs
-    ) and not (isinstance(node, ast.For | ast.While) or _is_arithmetic(node, inputs))
-
-
-def _is_arithmetic(node: ast.stmt, inputs: list[Step]) -> bool:
-    """A formula over settings alone, such as `area = math.pi * RADIUS**2`."""
-    formula = isinstance(node, ast.Assign) and isinstance(node.value, ast.BinOp)
-    return formula and any(map(is_setting, inputs)) and "'" not in ast.unparse(node)
-
-
-def is_setting(step: Step) -> bool:
-    """A number or text written out in the code."""
-    if not isinstance(step.node, ast.Assign | ast.AnnAssign) or step.node.value is None:
-        return False
-    parts = (ast.Constant, ast.UnaryOp, ast.USub, ast.Tuple, ast.Load)
-    return all(isinstance(part, parts) for part in ast.walk(step.node.value))
+            return [ast.unparse(column)]
+        case ast.FunctionDef(name) | ast.ClassDef(name):
+            return [name]
+    names = bound_by(step.node) | step.facts.get("values", {}).keys()
+    order = re.findall(r"\w+", step.text)
+    return sorted(names, key=lambda name: (order.index(name) if name in order else 0, name))
 
 
 def _shown(node: ast.expr) -> Iterator[str]:
@@ -146,3 +200,27 @@ def _shown(node: ast.expr) -> Iterator[str]:
             parts = [value]
     for part in parts:
         yield from _shown(part)
+
+
+def printed(node: ast.stmt) -> list[ast.expr]:
+    """The expressions whose values a statement shows, without the text and rounding around them."""
+
+    def within(part: ast.expr) -> Iterator[ast.expr]:
+        match part:
+            case ast.Call(
+                ast.Name("print" | "display") | ast.Attribute(ast.Constant(), "format"), inner
+            ):
+                pass
+            case ast.JoinedStr(inner) | ast.Tuple(inner):
+                pass
+            case ast.FormattedValue(value) | ast.BinOp(ast.Constant(str()), _, value):
+                inner = [value]
+            case ast.Call(ast.Name("round" | "str"), [value, *_]):
+                inner = [value]
+            case _:
+                inner = []
+                yield from [part] * (not isinstance(part, ast.Constant))
+        for each in inner:
+            yield from within(each)
+
+    return list(within(node.value)) if isinstance(node, ast.Expr) else []

@@ -10,6 +10,11 @@ from autograder.kernel.reader import write_notebook
 from autograder.messages import Language, Message
 from autograder.notebook import Notebook
 
+_EXPLAINED = {
+    *("setup", "section", "constant", "labels", "knob", "variables", "enabled", "before", "hidden"),
+    *("in_notebook", "any_numbering", "any_sign", "any_order", "in_order", "after"),
+}
+
 
 def rubric_text(rubric: dict[str, Any], notes: list[Message], language: Language) -> str:
     """Written here because no TOML library puts a comment at the first use of each key."""
@@ -19,41 +24,47 @@ def rubric_text(rubric: dict[str, Any], notes: list[Message], language: Language
         return [f"# {line}" for line in textwrap.wrap(message.text(language), 98)]
 
     def explain(key: str) -> list[str]:
-        keys = {"setup", "section", "given", "constant", "labels", "knob", "variables", "enabled"}
-        fresh = key in keys - explained
+        fresh = key in _EXPLAINED - explained
         explained.add(key)
-        return comment(Message(f"draft-about-{key}")) if fresh else []
+        return comment(Message(f"draft-about-{key.replace('_', '-')}")) if fresh else []
 
     def entries(table: dict[str, Any]) -> Iterator[str]:
         for key, value in table.items():
-            if value not in ("", []) and key not in ("hidden", "check", "knob"):
+            if value not in ("", []) and (value is not False or key == "enabled"):
                 yield from (*explain(key), f"{key} = {_value(value)}")
 
-    lines = [*comment(Message("draft-about")), *entries(rubric)]
+    tables = ("hidden", "experiment", "check", "knob")
+    lines = comment(Message("draft-about"))
+    lines += entries({key: value for key, value in rubric.items() if key not in tables})
     for note in notes:
         lines += ["", *comment(note)]
-    if hidden := list(entries(rubric["hidden"])):
-        lines += ["", "[hidden]", *hidden]
-    for key in ("check", "knob"):
+    for key in tables[:2]:
+        if own := list(entries(rubric[key])):
+            lines += ["", f"[{key}]", *own]
+    for key in tables[2:]:
         for table in rubric[key]:
             lines += ["", *explain(key), f"[[{key}]]", *entries(table)]
     return "\n".join(lines) + "\n"
 
 
 def _value(value: object) -> str:
-    if isinstance(value, float):
-        return f"{value:g}"
-    if isinstance(value, str) and "\n" in value:
-        lines = (_value(line)[1:-1] for line in value.split("\n"))
-        return '"""\n' + "\n".join(lines) + '\n"""'
+    match value:
+        case float():
+            return f"{value:.10g}"
+        case dict():
+            return "{ " + ", ".join(f"{key} = {_value(item)}" for key, item in value.items()) + " }"
+        case list():
+            return f"[{', '.join(map(_value, value))}]"
+        case str() if "\n" in value:
+            return '"""\n' + "\n".join(_value(line)[1:-1] for line in value.split("\n")) + '"""'
     return re.sub("\x7f", r"\\u007f", json.dumps(value, ensure_ascii=False))
 
 
-def notebook_text(notebook: Notebook, originals: list[Any]) -> str:
+def notebook_text(notebook: Notebook, originals: dict[int, Any]) -> str:
     """With its pictures, but no other grader's metadata: that may hold hidden tests."""
     document = json.loads(write_notebook(notebook))
     for cell, written in zip(notebook.cells, document["cells"], strict=True):
-        pictures = originals[cell.number - 1].get("attachments") or {}
+        pictures = originals.get(cell.number, {}).get("attachments") or {}
         if used := {name: data for name, data in pictures.items() if name in cell.source}:
             written["attachments"] = used
     return json.dumps(document, ensure_ascii=False, indent=1) + "\n"

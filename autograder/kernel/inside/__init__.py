@@ -16,7 +16,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 from autograder.kernel.expressions import Compiled
-from autograder.kernel.inside import datasets, figures, habits, paths, randomness
+from autograder.kernel.inside import datasets, figures, graders, habits, paths, randomness
 from autograder.kernel.inside.journal import journal
 from autograder.kernel.inside.patching import wrap
 from autograder.kernel.inside.probes import Probes
@@ -44,6 +44,7 @@ def warm(shell: "InteractiveShell") -> None:
     paths.install()
     datasets.install()
     habits.install(shell)
+    graders.install()
     figures.install(shell)
 
 

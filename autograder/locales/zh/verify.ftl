@@ -1,7 +1,3 @@
-verify-summary = { $folder }：{ $count ->
-        [0] 通过
-       *[other] { $count } 个问题
-    }
 verify-solution = 检查“{ $check }”：{ $name } 应当通过，结果却是 { $status }。{ $why }
 verify-unstable = 检查“{ $check }”：参考答案每次运行的结果不同。请给随机步骤设置种子，并在模板中写明。
 verify-starter = 检查“{ $check }”：未改动的模板就能得分。请从模板中删去答案，或设置 `provided = true`。
@@ -14,3 +10,26 @@ verify-example = { $file }，{ $what }：预期 { $want }，实际 { $got }。{ 
 verify-no-example = expected.toml 列出了 { $files }，但 { $folder } 中没有。
 verify-label = 起始笔记本中没有标着 "{ $label }" 的位置，学生的回答会找不到。请在 `labels` 中使用起始笔记本的原话。
 verify-keep = [hidden] keep：数据文件中没有 `{ $name }` 这一列。{ $suggestion }
+verify-summary = { $count ->
+        [0] 没有问题
+       *[other] { $count } 个问题
+    }
+verify-step = 正在测试评分标准……
+verify-unwinnable = 检查项“{ $check }”：把参考答案填入起始笔记本后仍不能通过。请让起始笔记本给出的代码与参考答案一致。{ $why }
+verify-secret = { $file } 含有 { $source } 中的一行：`{ $line }`。请删去它；如果学生可以看到这一行，请在该行末尾加上 `{ $mark }`。
+verify-marked = { $file } 含有带标记的答案或隐藏测试：`{ $line }`。
+verify-emptied = 第 { $cell } 个单元格的函数即使只返回 0 也不扣分。请添加用到其结果的检查项或测试。
+verify-unfair = { $checks }：{ $kind ->
+        [numbering] 簇的编号不同时会扣分。请设置 `any_numbering` 或 `any_order`。
+        [sign] 成分的符号相反时会扣分。请设置 `any_sign`。
+        [set] 集合的顺序不同时会扣分。请设置 `any_order`。
+       *[float32] 数据以 float32 保存时会扣分。请调大 `rtol`。
+    }
+verify-exposed = 这些隐藏测试与笔记本在同一个进程中运行，笔记本有可能找到它们：{ $checks }。
+verify-free-tests = 未作答的起始笔记本也能通过这些测试：{ $checks }。
+verify-slips = 会改变结果的失误共 { $total } 个：{ $caught } 个扣分，{ $review } 个转人工复核，{ $survive } 个不扣分。
+verify-no-slips = 试过的失误都不改变结果。
+verify-survivor = 第 { $cell } 个单元格这样改也不扣分：
+verify-fair = 无害的改动都不扣分。
+verify-winnable = 起始笔记本补全后可以得到满分。
+verify-no-secrets = 学生包中没有参考答案或隐藏测试的任何一行。

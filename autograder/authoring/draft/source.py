@@ -1,0 +1,200 @@
+"""The teacher's notebook made into a solution that runs, and a survey of its statements."""
+
+import ast
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from autograder.authoring.draft.answers import Lesson
+from autograder.authoring.draft.markers import versions_of
+from autograder.authoring.draft.markup import Markup
+from autograder.authoring.draft.steps import REPORT, Step, printed, read_survey, steps_of, surveying
+from autograder.authoring.draft.tests import asserted_in, free_names, without_checks
+from autograder.authoring.draft.wording import Task, tasks_in
+from autograder.errors import UserError
+from autograder.grading.running import code_of
+from autograder.grading.slips.edits import Site, called, edited
+from autograder.messages import Message
+from autograder.notebook import Cell, Notebook
+from autograder.rubric.problems import problem
+from autograder.runs import CellRun, Ending, RunResult
+from autograder.source import bound_by, read_by, statements
+
+_PEEKS = {"head", "tail", "info", "sample", "show", "help", "dir", "type"}
+
+
+@dataclass
+class Source:
+    path: Path
+    notebook: Notebook
+    markup: Markup
+    handout: Notebook | None
+    originals: dict[int, Any]
+    """The cells as the file has them."""
+    run: Callable[..., RunResult]
+    notes: list[Message] = field(default_factory=list)
+    only_tests: set[int] = field(default_factory=set)
+    """The cells that hold nothing but a test."""
+
+    def version(self, texts: dict[int, str]) -> Notebook:
+        cells = (
+            replace(c, source=texts[c.number]) for c in self.notebook.cells if c.number in texts
+        )
+        return replace(self.notebook, cells=tuple(cells))
+
+    @property
+    def given(self) -> set[str] | None:
+        """The starter's statements. None if the draft has to decide what those are."""
+        if not (self.handout or self.markup.solved or self.markup.questions):
+            return None
+        cells = (self.handout or self.version(self.markup.starter)).code
+        return {ast.unparse(node) for cell in cells for node in statements(cell.source)}
+
+    def add_module(self, name: str, text: str) -> None:
+        """A module that students write goes into the solution as a cell, above all the others."""
+        number = min(cell.number for cell in self.notebook.cells) - 1
+        cell = Cell(number, "code", f"%%writefile {name}\n{text}")
+        versions = versions_of(cell)
+        self.notebook = replace(self.notebook, cells=(cell, *self.notebook.cells))
+        self.markup.solution[number], self.markup.starter[number] = (
+            versions.teachers,
+            versions.students,
+        )
+        self.markup.solved |= {number} if versions.is_solved else set()
+
+    def survey(self) -> tuple[Lesson, RunResult]:
+        markup = self.markup
+        self.only_tests = markup.test_cells
+        tasks = {
+            number: task
+            for number, task, _ in tasks_in(
+                self.version(
+                    markup.solution | {n: t for n, t in markup.starter.items() if n in self._prose}
+                )
+            )
+        }
+        for cell in (cell for cell in self.notebook.cells if cell.number < 1):
+            tasks[cell.number] = Task(f"Write `{cell.source.split()[1]}`.")
+        if not markup.questions:
+            rest = {n: text for n, text in markup.solution.items() if n not in self.only_tests}
+            for test, is_alone in asserted_in(self.version(rest), self.given, tasks):
+                markup.loose_tests.append(test)
+                self.only_tests |= {test.cell} if is_alone else set()
+        unnamed = dict(markup.solution)
+        named = self._name_shown_values(tasks)
+        steps, run = self._surveyed()
+        if (
+            plain := {n for n, name in named.items() if _is_plain_answer(steps, name)}
+        ) != named.keys():
+            markup.solution = unnamed
+            named = self._name_shown_values({number: tasks[number] for number in plain})
+            steps, run = self._surveyed()
+        tasks |= {number: Task(f"{tasks[number].text} `{name}`") for number, name in named.items()}
+        asked = {number: task for number, task in tasks.items() if number not in self.only_tests}
+        return Lesson(steps, asked, self.given), run
+
+    @property
+    def _prose(self) -> set[int]:
+        return {cell.number for cell in self.notebook.prose}
+
+    def _name_shown_values(self, tasks: dict[int, Task]) -> dict[int, str]:
+        """An answer that the cell only shows gets a variable, which the starter then names."""
+        solution, named = self.version(self.markup.solution), dict[int, str]()
+        firsts = {number for number, _, is_first in tasks_in(solution) if is_first}
+        for cell in solution.code if self.given is None else ():
+            nodes, task = statements(cell.source), tasks.get(cell.number, Task())
+            shown = printed(nodes[-1]) if nodes and cell.number in firsts - self.only_tests else []
+            made = {name for node in nodes for name in bound_by(node)}
+            if (
+                len(shown) != 1
+                or not task.asks
+                or made & task.names
+                or cell.source.lstrip().startswith("%")
+            ):
+                continue
+            defined = {
+                n.name
+                for c in solution.code
+                for n in statements(c.source)
+                if isinstance(n, ast.FunctionDef | ast.ClassDef)
+            }
+            is_peek = (
+                isinstance(shown[0], ast.Name)
+                or called(shown[0]) in _PEEKS
+                or read_by(shown[0]) & defined
+            )
+            # The first rows of a table are a look at it, but those of a ranking are an answer.
+            is_ranking = called(shown[0]) == "head" and "sort" in ast.unparse(shown[0])
+            if (is_ranking or not is_peek) and sum(
+                n.lineno == nodes[-1].lineno for n in nodes
+            ) == 1:
+                named[cell.number] = name = f"answer_{len(named) + 1}"
+                site = Site(cell, nodes[-1], nodes[-1], nodes[-1])
+                edit = site.becomes("", f"{name} = {ast.unparse(shown[0])}\n{name}")
+                self.markup.solution[cell.number] = edited(Notebook((cell,)), edit).cells[0].source
+        return named
+
+    def _surveyed(self) -> tuple[list[Step], RunResult]:
+        """The visible tests run too, since they may be all that calls a function."""
+        markup = self.markup
+        visible = {n: markup.starter.get(n, "") for n in self.only_tests}
+        notebook = self.version(markup.solution | visible)
+        steps = steps_of(notebook)
+        run = self.run(surveying(notebook, steps), [REPORT])
+        read_survey(steps, run)
+        return steps, run
+
+    def solution(self) -> Notebook:
+        """It has no test that fixed values decide, and no cell that fails."""
+        texts, tested = dict(self.markup.solution), {test.cell for test in self.markup.tests}
+        needed: set[str] = set()
+        for cell in reversed(self.version(texts).code):
+            if cell.number in self.only_tests:
+                shown = replace(cell, source=self.markup.starter.get(cell.number, ""))
+                texts[cell.number] = without_checks(shown, needed)
+            elif cell.number in tested or "assert" in cell.source:
+                texts[cell.number] = without_checks(cell, None)
+            needed = (needed - _assigned(texts[cell.number])) | free_names(
+                statements(texts[cell.number])
+            )
+        solution = self.version(texts)
+        for run in self.run(code_of(solution), []).cells:
+            if run.ending is not Ending.OK:
+                texts[run.number] = self._up_to_failure(run, texts[run.number])
+        return self.version(texts)
+
+    def _up_to_failure(self, run: CellRun, source: str) -> str:
+        """A lesson may show an error on purpose, and nbgrader and Otter go on after any."""
+        number, line = run.number, run.fault.line if run.fault else None
+        error = f"{run.fault.name}: {run.fault.text}" if run.fault else run.ending.value
+        error = error.partition("\n")[0]
+        outputs = self.originals.get(number, {}).get("outputs") or []
+        was_saved = any(isinstance(o, dict) and o.get("output_type") == "error" for o in outputs)
+        if number in self.markup.solved or not (
+            was_saved or self.markup.questions or number in self.only_tests
+        ):
+            raise UserError(
+                problem(self.path, "", Message("draft-fails", cell=number, error=error))
+            )
+        if not (was_saved or number in self.only_tests):
+            self.notes.append(Message("draft-cell-fails", cell=number, error=error))
+        ends = [node.end_lineno or 0 for node in statements(source)]
+        kept = "\n".join(source.split("\n")[: max((n for n in ends if n < (line or 0)), default=0)])
+        return kept + re.sub(r"(?m)^(?=.)", "# ", source[len(kept) :])
+
+
+def _assigned(source: str) -> set[str]:
+    nodes = [node for node in statements(source) if isinstance(node, ast.Assign)]
+    return {target.id for node in nodes for target in node.targets if isinstance(target, ast.Name)}
+
+
+def _is_plain_answer(steps: list[Step], name: str) -> bool:
+    step = next((step for step in steps if name in step.names), None)
+    return bool(
+        step
+        and step.value(name).get("kind") == "plain"
+        and step.subjects == [name]
+        and not any(step.facts[k] for k in ("plots", "writes", "draws"))
+    )

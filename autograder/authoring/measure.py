@@ -1,0 +1,130 @@
+"""Measures a rubric: slips in the solution should lose points, and harmless changes should not."""
+
+import difflib
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from propcache import cached_property
+
+from autograder.authoring.harmless import Harmless
+from autograder.checks.finding import Cause, Finding
+from autograder.checks.manual import ManualCheck
+from autograder.grading.judge import judge
+from autograder.grading.observed import Observed
+from autograder.grading.reference import Reference
+from autograder.grading.running import code_of, request_for
+from autograder.grading.slips.common import common_edits
+from autograder.grading.slips.edits import Edit, edited, work_in
+from autograder.grading.slips.plain import EMPTIED, plain_edits
+from autograder.grading.trial import Trial
+from autograder.notebook import Notebook
+from autograder.runs import Ending, Probe, RunResult
+from autograder.values.compare import Rule, same
+from autograder.values.contents import is_plain
+from autograder.values.model import Value
+
+Fate = Literal["caught", "review", "survives", "raises", "no effect"]
+
+_UNCHANGED = Rule(rtol=1e-7, atol=0)
+_LOSES = (Cause.WRONG, Cause.PASTED, Cause.MISSING, Cause.UNWRITTEN, Cause.RAISED, Cause.LIMIT)
+_LEAST_CPU_S = 2.0
+
+
+@dataclass(frozen=True)
+class Slip:
+    kind: str
+    fate: Fate
+    cell: int
+    diff: tuple[str, ...]
+    """The lines that go, after `-`, and those that come, after `+`."""
+
+
+@dataclass
+class Measurer:
+    reference: Reference
+
+    def edits(self, count: int) -> list[Edit]:
+        """Each function emptied, and a sample of the other slips that is the same every time."""
+        solution, assignment = self.reference.solution.notebook, self.reference.assignment
+        by_hand = {
+            cell.number
+            for check in assignment.rubric.checks
+            if isinstance(check, ManualCheck)
+            for cell in check.cells_in(solution) or ()
+        }
+        work = [s for s in work_in(solution, assignment.starter) if s.cell.number not in by_hand]
+        every = list(
+            {e.changes: e for e in (*plain_edits(work), *common_edits(solution, work))}.values()
+        )
+        others = [edit for edit in every if edit.kind != EMPTIED]
+        sample = random.Random(0).sample(others, min(count, len(others)))
+        return [edit for edit in every if edit.kind == EMPTIED and count] + sample
+
+    def slip(self, edit: Edit) -> Slip:
+        solution = self.reference.solution.notebook
+        notebook = edited(solution, edit)
+        pairs = [(a, b) for a, b in zip(solution.cells, notebook.cells, strict=True) if a != b]
+        lines = (difflib.ndiff(a.source.split("\n"), b.source.split("\n")) for a, b in pairs)
+        diff = tuple(
+            f"{line[0]} {line[1:].strip()}" for each in lines for line in each if line[0] in "+-"
+        )
+        return Slip(edit.kind, self._fate(notebook, edit), edit.changes[0].cell, diff)
+
+    def _fate(self, notebook: Notebook, edit: Edit) -> Fate:
+        run = self._run(notebook)
+        # It shows itself to the student, and says nothing about the rubric.
+        if edit.kind != EMPTIED and any(cell.ending is not Ending.OK for cell in run.cells):
+            return "raises"
+        causes = set()
+        for _, finding in self.findings(notebook):
+            if finding.cause in _LOSES:
+                return "caught"
+            causes.add(finding.cause)
+        if causes - {Cause.RIGHT}:
+            return "review"
+        ends = ((run.last(probe), seen) for probe, seen in self._results.items())
+        is_same = all(new and same(new.value, old, _UNCHANGED) for new, old in ends)
+        return "no effect" if is_same and edit.kind != EMPTIED else "survives"
+
+    def findings(self, notebook: Notebook) -> Iterator[tuple[str, Finding]]:
+        """What each check on code finds. Who is charged for it does not matter here."""
+        reference = self.reference
+        every = [check for check in reference.assignment.rubric.checks if check.on_code]
+        checks = [check for check in every if check.points] or every
+        shown = any(check.reads_outputs for check in checks)
+        trial = Trial(
+            reference.assignment,
+            reference,
+            reference.runner,
+            notebook,
+            reference.workspace,
+            shown=shown,
+        )
+        observed = Observed(trial)
+        return ((check.id, judge(check, observed)) for check in checks)
+
+    def losses(self, change: Harmless) -> list[str]:
+        return [name for name, found in self.findings(change.notebook) if found.cause in _LOSES]
+
+    def _run(self, notebook: Notebook, seed: int = 0) -> RunResult:
+        reference = self.reference
+        probes = tuple(Probe(name) for name in reference.shown.names if name.isidentifier())
+        request = request_for(code_of(notebook), probes, replace(reference.public, seed=seed))
+        # A slip that never ends is not worth the wait that a student's notebook gets.
+        limits = replace(
+            reference.limits, cell_cpu_s=max(_LEAST_CPU_S, reference.limits.cell_cpu_s / 4)
+        )
+        return reference.runner.run(
+            replace(request, limits=limits, shared=notebook is reference.solution.notebook)
+        )
+
+    @cached_property
+    def _results(self) -> dict[Probe, Value]:
+        """The solution's variables that have a plain value, and the same one in every run."""
+        first, second = (self._run(self.reference.solution.notebook, seed) for seed in (0, 1))
+        ends = ((p, first.last(p), second.last(p)) for p in map(Probe, first.names))
+        return {
+            p: a.value for p, a, b in ends if a and b and a.wire == b.wire and is_plain(a.value)
+        }

@@ -1,0 +1,1 @@
+"""Experiments on a teacher's solution, from which a rubric is drafted."""

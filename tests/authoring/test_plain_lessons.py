@@ -1,0 +1,142 @@
+"""What the text of a plain solved notebook asks for is checked, fairly, and not handed out."""
+
+import tomllib
+
+import numpy as np
+import pytest
+from drafts import edited, lost
+
+from autograder.errors import UserError
+
+X = np.random.default_rng(0).uniform(1, 9, 30).round(2).tolist()
+START = f"import numpy as np, pandas as pd\nfrom math import *\nx = np.array({X})"
+KINDS = [
+    START,
+    "md:Write the generator `evens`, `clip`, which is 0 from 10 up, and the class `Tally`.",
+    "def evens():\n    n = 0\n    while True:\n        yield n\n        n += 2\nnext(evens())",
+    "def clip(v):\n    return np.where(v >= 10, 0, v)\nprint(clip(x))",
+    "class Tally:\n    total = 0\n    def add(self, n):\n        self.total += n * n",
+    "tally = Tally()\ntally.add(3)\nprint('so far', tally.total)",
+    "md:Store `chance`, `residue`, `waves`, the distinct `digits`, and a sorted `ranking`.",
+    "chance = np.prod(x / 100)\nresidue = (x - x.mean()).sum()\nwaves = np.fft.fft(x)\n"
+    "digits = list(set(int(v * 100) for v in x))\nranking = pd.Series(x).sort_values()",
+    "md:Save the logarithms in logs.csv.",
+    "pd.DataFrame({'log': np.log(x)}).to_csv('logs.csv')",
+    "md:What is the median?",
+    "print('It is', np.median(x))",
+    "md:Write `distinct`, in any order. It refuses an empty list.",
+    "def distinct(v):\n    if not v:\n        raise ValueError\n    return list({*v})",
+    "print(distinct([8, 1, 8, 3]))\ntry:\n    distinct([])\nexcept ValueError:\n    print('no')",
+    "md:Write `banner`, and store an iterator as `lazy`.",
+    "def banner(n):\n    print('=' * n)\nbanner(3)\nlazy = iter(x + 1)",
+]
+NAMES = {"evens", "clip", "Tally", "chance", "residue", "waves", "digits", "ranking"}
+
+
+@pytest.fixture(scope="module")
+def kinds(new):
+    return new(KINDS)
+
+
+def test_each_kind_of_answer_is_checked_or_has_its_reason(kinds):
+    made, lesson = kinds
+    ids = {check.id for check in lesson.assignment.rubric.checks}
+    assert ids == NAMES | {"logs-csv", "answer_1", "banner-test", "distinct", "distinct-test"}
+    assert "`lazy` (cell 17). It is an iterator" in made.summary
+    starter = (made.folder / "starter.ipynb").read_text("utf-8")
+    work = ("yield", "where", "n * n", "prod", "fft", "to_csv", "np.median", "'=' *", "x + 1")
+    assert not [text for text in work if text in starter]
+
+
+def test_other_right_work_passes(kinds):
+    cells = edited(
+        KINDS,
+        ("list(set(", "sorted(set("),
+        ("list({*v})", "sorted({*v}, reverse=True)"),
+        ("(x - x.mean()).sum()", "0"),
+        ("'logs.csv')", "'logs.csv', index=False)"),
+        ("print('It is', np.median(x))", "answer_1 = np.median(x)"),
+    )
+    assert lost(kinds[1], cells) == set()
+
+
+def test_a_slip_in_each_is_caught(kinds):
+    slips = [("n += 2", "n += 1"), (">= 10", "> 10"), ("n * n", "n"), ("np.prod(x / 100)", "0")]
+    slips += [("fft(x)", "fft(x).real"), ("sort_values()", "sort_values(ascending=False)")]
+    slips += [("np.log(", "np.log2("), ("np.median", "np.mean"), ("'='", "'-'")]
+    slips += [("raise ValueError", "return []"), ("list({*v})", "v")]
+    ids = {check.id for check in kinds[1].assignment.rubric.checks}
+    assert lost(kinds[1], edited(KINDS, *slips)) == ids - {"residue", "digits"}
+
+
+def test_clusters_components_and_a_model(new):
+    cells = [
+        "import numpy as np\nfrom sklearn import cluster, datasets, decomposition, linear_model\n"
+        "X, y = datasets.load_iris(return_X_y=True)",
+        "md:Store three clusters' `labels`, two components' `scores`, and a ridge `model`.",
+        "labels = cluster.KMeans(3, n_init=10, random_state=0).fit_predict(X)\n"
+        "scores = decomposition.PCA(2).fit_transform(X)\nmodel = linear_model.Ridge(50).fit(X, y)",
+    ]
+    _, lesson = new(cells)
+    others = [("predict(X)", "predict(X)\nlabels = 2 - labels"), ("= decomp", "= -decomp")]
+    assert lost(lesson, edited(cells, *others, ("Ridge(50)", "Ridge()"))) == {"model"}
+
+
+def test_a_plot_is_checked_if_its_data_can_be_named_and_else_marked(new):
+    cells = [f"{START}\nimport matplotlib.pyplot as plt", "md:Plot `x`, with a title."]
+    cells += ["plt.plot(x)\nplt.title('x')", "md:Draw a histogram.", "plt.hist(x)"]
+    made, lesson = new(cells)
+    assert [check.kind for check in lesson.assignment.rubric.checks] == ["figure", "manual"]
+    assert "plt.hist" not in (made.folder / "starter.ipynb").read_text("utf-8")
+    assert lost(lesson, edited(cells, ("plot(x)", "plot(-x)"))) == {"plot"}
+
+
+def test_assertions_are_tests_and_one_that_allows_many_answers_decides(new):
+    cells = [
+        "def area(r):\n    ### START CODE HERE ###\n    return 3 * r * r\n    ### END CODE HERE",
+        "got = area(2)\nassert got == 12",
+        "md:Choose a `size` whose area is over 100.",
+        "size = 2 * 5  # YOUR CODE HERE\nassert area(size) > 100",
+    ]
+    _, lesson = new(cells)
+    assert lost(lesson, edited(cells, ("2 * 5", "7"))) == set()
+    assert "area" in lost(lesson, edited(cells, ("3 * r * r", "6 * r")))
+
+
+def test_a_handouts_stubs_count_as_not_attempted(new):
+    cells = [
+        START,
+        "def middle(v):\n    return v.mean()\nmiddle(x)",
+        "md:Store `spread`.",
+        "spread = x.std()",
+    ]
+    handout = edited(cells, ("v.mean()", "v[0]"), ("x.std()", "1.0"))
+    made, lesson = new(cells, handout=handout)
+    assert "v[0]" in (made.folder / "starter.ipynb").read_text("utf-8")
+    assert lesson.statuses(*handout) == {"middle": "missing", "spread": "missing"}
+
+
+def test_labels_of_a_record_become_an_experiment(new):
+    record = "md:Change `RATE`.\n\n**My prediction:** {}\n\n**Change and evidence:** {}"
+    cells = [f"{START}\nRATE = 0.5", "md:Store `cost`.", "cost = RATE * x.sum()\nprint(cost)"]
+    made, lesson = new([*cells, record.format("It doubles.", "It did.")])
+    rubric = tomllib.loads((made.folder / "assignment.toml").read_text("utf-8"))
+    assert [result["probe"] for result in rubric["experiment"]["results"]] == ["cost"]
+    assert "doubles" not in (made.folder / "starter.ipynb").read_text("utf-8")
+    evidence = f"RATE from 0.5 to 2; cost from {sum(X) / 2:.2f} to {sum(X) * 2:.2f}"
+    filled = record.format("The cost will rise.", evidence)
+    assert set(lesson.statuses(*edited(cells, ("0.5", "2")), filled).values()) == {"passed"}
+
+
+def test_a_module_that_students_write_is_not_handed_out(new):
+    module = "def spread(v):\n    return max(v) - min(v)\n"
+    cells = [START, "md:Write `spread` in `own.py`.", "import own\nprint(own.spread(x))"]
+    made, lesson = new(cells, {"work/own.py": module})
+    assert "max(v)" not in "".join(path.read_text("utf-8") for path in made.folder.iterdir())
+    assert lesson.checks(*cells)["spread"].points == 0
+    assert lesson.statuses(f"%%writefile own.py\n{module}", *cells) == {"spread": "passed"}
+
+
+def test_an_uploaded_notebook_gets_no_file_from_outside_its_folder(new):
+    with pytest.raises(UserError, match="FileNotFoundError"):
+        new(["n = len(open('../canary.txt').read())"], {"canary.txt": "1"}, confined=True)
