@@ -3,8 +3,6 @@
 import os
 import sys
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,7 +10,6 @@ from autograder.errors import NoSandbox, UserError
 from autograder.messages import Language, Message, choose_language
 
 if TYPE_CHECKING:
-    from autograder.grading.reference import Reference
     from autograder.grading.selfcheck import SelfCheck
     from autograder.kernel.runner import LocalRunner
     from autograder.results import ClassResults
@@ -117,33 +114,24 @@ def verify(
     assignment: StrPath, *, language: Language = "en", jobs: int | None = None, sandbox: bool = True
 ) -> list[str]:
     """What is wrong with the rubric; empty if nothing."""
-    from autograder.authoring.verify import Verifier
+    from autograder.authoring.verify import verify
 
-    with _reference(assignment, sandbox, practice=False) as (reference, runner):
-        findings = Verifier(reference, language).findings(jobs or runner.jobs)
-    return [finding.text(language) for finding in findings]
+    report = verify(Path(assignment), language, jobs=jobs, sandbox=sandbox)
+    return [problem.text(language) for problem in report.problems]
 
 
 def release(assignment: StrPath, out: StrPath, *, sandbox: bool = True) -> None:
     from autograder.authoring.release import release
-
-    with _reference(assignment, sandbox, practice=True) as (reference, runner):
-        release(reference, runner.versions, Path(out))
-
-
-@contextmanager
-def _reference(
-    folder: StrPath, sandbox: bool, *, practice: bool
-) -> "Iterator[tuple[Reference, LocalRunner]]":
     from autograder.grading.cache import CachingRunner
     from autograder.grading.reference import Reference
     from autograder.grading.solution import load_solution
     from autograder.kernel.runner import LocalRunner
     from autograder.rubric.assignment import load_assignment
 
-    solution = load_solution(load_assignment(Path(folder)))
+    solution = load_solution(load_assignment(Path(assignment)))
     with (
         LocalRunner(sandbox=sandbox, private=solution.assignment.private_paths) as runner,
         tempfile.TemporaryDirectory(prefix="autograder-") as workspace,
     ):
-        yield Reference(solution, CachingRunner(runner), Path(workspace), practice=practice), runner
+        reference = Reference(solution, CachingRunner(runner), Path(workspace), practice=True)
+        release(reference, runner.versions, Path(out))
