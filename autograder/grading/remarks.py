@@ -9,6 +9,7 @@ from itertools import islice
 from typing import Literal
 
 from autograder.checks.finding import Cause
+from autograder.checks.written import form_of
 from autograder.grading.observed import Observed
 from autograder.grading.saved import differs
 from autograder.grading.trial import Trial
@@ -74,7 +75,7 @@ def remarks(
         message = Message("cell-other-assignment", title=title or trial.assignment.name)
         yield Remark(message, level="problem", flag=Flag.OTHER_ASSIGNMENT)
     wrote = any(result.manual and result.status is not Status.MISSING for result in results)
-    if observed.lesson.experiment and not (attempted_experiment or wrote):
+    if observed.lesson.experiment and not (attempted_experiment or wrote or _coded(observed)):
         # The student's own checks say what is left to do.
         yield Remark(Message("cell-not-attempted"), audience="teacher", flag=Flag.NOT_ATTEMPTED)
     for cell in trial.mending.cells_that_read_the_clock[:1]:
@@ -82,6 +83,12 @@ def remarks(
     yield from _failures(observed, results)
     yield from islice(_events(trial), 2 * _MAX_PER_KIND)
     yield from islice(_stale_outputs(trial), 1)
+
+
+def _coded(observed: Observed) -> bool:
+    """Code that was written into the starter is an attempt. Another handout brings its own."""
+    from_starter = form_of(observed.notebook, observed.lesson).from_starter
+    return from_starter and any(map(observed.is_own, observed.flow.steps))
 
 
 def _failures(observed: Observed, results: tuple[CheckResult, ...]) -> Iterator[Remark]:
