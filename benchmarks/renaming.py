@@ -39,6 +39,8 @@ def with_other_names(notebook, names):
                 for field in ("id", "name") if not isinstance(node, ast.alias) else ():
                     if getattr(node, field, None) in others:
                         setattr(node, field, others[getattr(node, field)])
+                if isinstance(node, ast.alias) and (node.asname or node.name) in others:
+                    node.asname = others[node.asname or node.name]
                 if isinstance(node, ast.arg) and node.arg in others:
                     node.arg = others[node.arg]
                 if isinstance(node, ast.Global):

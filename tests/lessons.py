@@ -45,9 +45,13 @@ class Lesson:
         self.assignment = load_assignment(folder)
         self.reference = Reference(load_solution(self.assignment), CachingRunner(runner), workspace)
 
-    def grade(self, *cells, language="en", files=()):
-        key, notebook = self.reference, read_notebook(notebook_bytes(*cells))
-        trial = Trial(self.assignment, key, key.runner, notebook, key.workspace, files)
+    def grade(self, *cells, **options):
+        return self.grade_notebook(read_notebook(notebook_bytes(*cells)), **options)
+
+    def grade_notebook(self, notebook, language="en", files=(), key=None):
+        """A pack as the `key` makes it a self-check."""
+        key, runner = key or self.reference, self.reference.runner
+        trial = Trial(key.assignment, key, runner, notebook, self.reference.workspace, files)
         blank = SubmissionResult(student="s", file="s", status="graded", score=0, max_score=0)
         return grade_trial(trial, blank, language)
 

@@ -1,0 +1,154 @@
+"""An answer counts whatever it is called, and nothing but an answer does."""
+
+import pytest
+from lessons import Lesson, write_lesson
+from tabular import FILES, FIRST, Tabular, values
+
+from autograder.authoring.release import release
+from autograder.grading.reference import Reference
+from autograder.grading.selfcheck import open_pack
+
+RATIO = "df.y.std() / df.x.mean()"
+MEDIAN = """
+[[mistake]]
+id = "median"
+title = "Median"
+message = "That is the median."
+edits = [["df.x.mean()", "df.x.median()"]]
+"""
+
+
+@pytest.fixture(scope="module")
+def value(make_lesson):
+    return Tabular(make_lesson, values("ratio"), f"ratio = {RATIO}", mistakes=MEDIAN)
+
+
+@pytest.mark.parametrize(
+    ("cell", "where"),
+    [
+        (f"r = {RATIO}", "`r`, in cell 2"),
+        (f"ratio = 0\nmine = {RATIO}", "`mine`"),
+        (f"found = {{'n': len(df), 'r': [1, {RATIO}]}}", "`found['r'][1]`"),
+        (f"print('rows', len(df), 'ratio', round({RATIO}, 5))", "output of cell 2"),
+        (RATIO, "output of cell 2"),
+    ],
+)
+def test_a_value_is_found_and_the_report_says_where(value, cell, where):
+    check = value.checks(cell)["ratio"]
+    assert check.status == "passed"
+    assert where in check.message
+
+
+@pytest.mark.parametrize(
+    ("cell", "status"),
+    [
+        (f"r = 100 * {RATIO}", "review"),
+        (f"r = {RATIO}\nratio = df.y.std()", "review"),
+        (f"for k in range(-20, 20):\n    print({RATIO} * (1 + k / 20))", "review"),
+        (f"tries = [{RATIO} * k / 20 for k in range(40)]", "missing"),
+        (f"r = {RATIO}\nratio = 2 * r", "failed"),
+        ("r = df.y.std() / df.x.std()\nprint(r)", "missing"),
+    ],
+)
+def test_what_is_not_proved_earns_no_point(value, cell, status):
+    assert value.statuses(cell) == [status]
+
+
+def test_a_pasted_number_earns_nothing_under_any_name(value):
+    key = value.reference
+    right = key.answers(key.assignment.rubric.checks[0], key.public)[0].value
+    assert value.statuses(f"r = {right}\nprint({right}, [0.1, {right}])") == ["failed"]
+
+
+def test_a_known_mistake_is_named_under_another_name(value):
+    check = value.checks("r = df.y.std() / df.x.median()")["ratio"]
+    assert (check.status, check.mistake, check.cell) == ("failed", "median", 2)
+
+
+def test_self_check_finds_it_too(value, tmp_path):
+    key = value.reference
+    release(Reference(key.solution, key.runner, key.workspace, practice=True), {}, tmp_path)
+    pack = open_pack(tmp_path)
+    cells = [f"r = {RATIO}", f"print({RATIO})", "r = df.y.std()"]
+    found = [value.lesson.grade(FIRST, cell, key=pack).checks[0].status for cell in cells]
+    assert found == ["passed", "passed", "missing"]
+
+
+def test_a_rubric_can_demand_the_name(make_lesson):
+    lesson = Tabular(make_lesson, values("ratio", exact_name="true"), f"ratio = {RATIO}")
+    assert lesson.statuses(f"r = {RATIO}") == ["missing"]
+
+
+def test_a_class_needs_no_starter(shared_runner, tmp_path):
+    solution = [FIRST, "theta = np.polyfit(df.x, df.y, 1)[::-1]"]
+    folder = write_lesson(tmp_path, values("theta"), solution, files=FILES)
+    (folder / "starter.ipynb").unlink()
+    lesson = Lesson(folder, shared_runner, tmp_path / "work")
+    model = "from sklearn.linear_model import LinearRegression as L\nm = L().fit(df[['x']], df.y)"
+    apart = "w = df.x.cov(df.y) / df.x.var()\nb = df.y.mean() - w * df.x.mean()"
+    assert [lesson.statuses(FIRST, cell)["theta"] for cell in (model, apart)] == ["passed"] * 2
+
+
+def test_one_value_does_not_pass_for_two_checks(make_lesson):
+    solution = "centre = df.y.mean()\nfill = df.y.fillna(df.y.mean()).mean()"
+    lesson = Tabular(make_lesson, values("centre", "fill"), solution)
+    assert lesson.statuses("centre = df.y.mean()\nprint(centre)") == ["passed", "review"]
+
+
+FUNCTION = """
+knob = [{ probe = "POWER" }]
+check = [
+  { id = "loss", probe = "loss(A, w, 3)", setup = "A, w = rng.uniform(1, 9, (6, 2)), rng.uniform(1, 2, 2)", points = 5 },
+  { id = "total", probe = "total", points = 5 },
+  { id = "half", probe = "half", points = 5 },
+]
+"""  # noqa: E501
+TABLE = "T, v = df[['x', 'y']].to_numpy(), np.array([1.0, 2.0])"
+
+
+@pytest.fixture(scope="module")
+def function(make_lesson):
+    define = "def loss(A, w, power):\n    return ((A @ w) ** power).mean()"
+    use = "total = loss(T, v, POWER)\nhalf = np.sqrt(total) / 2"
+    return Tabular(make_lesson, FUNCTION, "POWER = 2", TABLE, define, use)
+
+
+@pytest.mark.parametrize(
+    ("define", "call"),
+    [
+        ("def f(M, u, p):\n    return np.mean((M @ u) ** p)", "f(T, v, 2)"),
+        ("def loss(p, u, M):\n    return np.mean((M @ u) ** p)", "loss(2, v, T)"),
+        (
+            "def f(M, u, p):\n    return np.power(M * u.T, p).mean()",
+            "f(np.matrix(T), np.matrix(v), 2)",
+        ),
+        ("def f(p, M, u):\n    return np.mean((M @ u) ** p)", "f(4, T, v)"),
+    ],
+    ids=["name", "order", "types", "a knob in the call"],
+)
+def test_a_function_is_called_as_its_author_calls_it(function, define, call):
+    use = f"t = {call}\nh = t ** 0.5 / 2"
+    assert function.statuses(TABLE, define, use) == ["passed"] * 3
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        "def f(M, u, p):\n    return np.mean((M @ u) ** p), len(M)\nt = f(T, v, 2)[0]",
+        "t = np.mean((T @ v) ** 2)\ntotal = t",
+    ],
+    ids=["among other things", "absent, though its value is right"],
+)
+def test_a_function_that_is_only_plausible_goes_to_the_teacher(function, work):
+    assert function.statuses(TABLE, work)[0] == "review"
+
+
+def test_a_wrong_function_under_another_name_earns_nothing(function):
+    wrong = "def f(M, u, p):\n    return np.mean(M @ u) ** p\nt = f(T, v, 2)"
+    assert function.grade(TABLE, wrong).score == 0
+
+
+def test_a_slip_beside_a_found_function_is_still_repaired(function):
+    define = "def f(M, u, p):\n    return np.mean((M @ u) ** p)"
+    use = "total = f(T[3:], v, POWER)\nhalf = np.sqrt(total) / 2"
+    assert function.losses("POWER = 2", TABLE, define, use) == {"total": 5}
