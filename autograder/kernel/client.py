@@ -71,7 +71,7 @@ class Client:
         self._notebook.close()
 
     def run_cell(self, link: Link, number: int, source: str, cpu_s: float, idle_s: float) -> Step:
-        cpu_before_s = link.meter.cpu_s
+        cpu_before_s = link.cpu_s
         try:
             content, is_cut = self._notebook.run_cell(link, number, source, cpu_s, idle_s)
             if link.received_bytes > self._room_bytes:
@@ -86,7 +86,7 @@ class Client:
             number,
             link.overrun or reply.ending,
             _clipped(reply.fault),
-            link.meter.cpu_s - cpu_before_s,
+            max(link.cpu_s - cpu_before_s, 0),
             plots=reply.plots,
             events=tuple(dict.fromkeys([*events, *[Event("output_cut")] * is_cut])),
             tripped_asserts=reply.tripped_asserts,

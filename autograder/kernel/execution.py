@@ -8,6 +8,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, closing
 
 from autograder.kernel.client import Client, Step
+from autograder.kernel.drawing import DRAWING_CPU_S
 from autograder.kernel.link import BACKSTOP_FACTOR, KernelLost, Link
 from autograder.runs import CellRun, Ending, Observation, RunRequest, RunResult
 
@@ -30,6 +31,7 @@ class Execution:
         limits = request.limits
         self._cpu_left_s = limits.total_cpu_s
         self._idle_left_s = IDLE_CELLS * limits.cell_idle_s
+        self._drawing_left_s = DRAWING_CPU_S
         self._replay_left_s = _REPLAY_FACTOR * (self._cpu_left_s + self._idle_left_s)
         self._wall_left_s = BACKSTOP_FACTOR * (self._cpu_left_s + self._idle_left_s + 1)
 
@@ -37,7 +39,9 @@ class Execution:
         with closing(Client(self._request)) as client:
             while len(self._steps) < len(self._request.cells) and self._has_time():
                 with connect() as link:
+                    link.drawing_room_s = self._drawing_left_s
                     self._use(link, client)
+                self._drawing_left_s -= link.drawing_s
                 self._replay_left_s -= _RESTART_COST_S
         return self._result(client)
 
@@ -68,7 +72,7 @@ class Execution:
             cpu_s, idle_s = min(cpu_s, self._cpu_left_s), min(idle_s, self._idle_left_s)
         elif earlier.cell.ending in _TIMED_OUT:
             cpu_s, idle_s = min(cpu_s, _RUNAWAY_REPLAY_S), min(idle_s, _RUNAWAY_REPLAY_S)
-        cpu_before_s, survived = link.meter.cpu_s, True
+        cpu_before_s, survived = link.cpu_s, True
         try:
             if earlier is None:
                 step = client.run_cell(link, number, source, cpu_s, idle_s)
@@ -78,13 +82,11 @@ class Execution:
             if lost.ending is None and position not in self._died_once:
                 # Something else on the machine may have killed it. Only a repeat is the cell's.
                 self._died_once.add(position)
-                self._replay_left_s -= link.meter.cpu_s - cpu_before_s + link.idle_s
+                self._replay_left_s -= link.cpu_s - cpu_before_s + link.idle_s
                 return False
-            cell = CellRun(
-                number, lost.ending or Ending.CRASHED, cpu_s=link.meter.cpu_s - cpu_before_s
-            )
+            cell = CellRun(number, lost.ending or Ending.CRASHED, cpu_s=link.cpu_s - cpu_before_s)
             step, survived = Step(cell, {}, (), ()), False
-        used_cpu_s, used_idle_s = link.meter.cpu_s - cpu_before_s, link.idle_s
+        used_cpu_s, used_idle_s = link.cpu_s - cpu_before_s, link.idle_s
         self._wall_left_s -= link.wall_s
         if earlier is None:
             self._steps[position] = step

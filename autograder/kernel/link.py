@@ -61,10 +61,19 @@ class Link:
             Kind.MESSAGE: message_room_bytes(setup.request.limits),
             Kind.WIRE: MAX_RUN_WIRE_BYTES,
         }
+        self.drawing_room_s = 0.0
+        """How much CPU time the kernel may claim for drawing, which no cell is charged with."""
+        self.drawing_s = self._claimed_s = 0.0
+        """A claim is settled only when its cell ends."""
         # Of the latest cell:
         self.overrun: Ending | None = None
         self.idle_s = self.wall_s = 0.0
         self.received_bytes = 0
+
+    @property
+    def cpu_s(self) -> float:
+        """A running total, as of the last reading."""
+        return self.meter.cpu_s - self.drawing_s
 
     def greet(self) -> Message:
         """The last message that can be trusted: no code of the notebook's has run yet."""
@@ -87,7 +96,7 @@ class Link:
 
     def start_cell(self, source: str, number: int, cpu_s: float, idle_s: float) -> None:
         self._started_at = self._clocked_at = time.monotonic()
-        self._cpu_deadline_s = self.meter.cpu_s + cpu_s
+        self._cpu_deadline_s = self.cpu_s + cpu_s
         self._idle_deadline_s = idle_s
         self._backstop_s = BACKSTOP_FACTOR * (cpu_s + idle_s + _GRACE_S)
         self.overrun = None
@@ -113,6 +122,8 @@ class Link:
                     self.meter.disk.require_room(self._ceilings.disk_bytes)
                     self.meter.disk.try_writing()
                     raise KernelLost()  # There is room by now, or there always was.
+                case ["drawing", float(cpu_s)] if cpu_s >= 0:
+                    self._claimed_s = min(cpu_s, self.drawing_room_s)
                 case ["interrupted", None]:
                     if not self.overrun:
                         raise KernelLost()  # Not by us.
@@ -132,7 +143,8 @@ class Link:
         else:
             self.meter.read_clock()
         self.meter.disk.require_room()
-        if self.meter.cpu_s > self._cpu_deadline_s:
+        self.drawing_s = self._claimed_s
+        if self.cpu_s > self._cpu_deadline_s:
             # It ended between two readings, which on a busy machine are far apart.
             self.overrun = self.overrun or Ending.CPU_LIMIT
 
@@ -202,7 +214,8 @@ class Link:
         self.wall_s += gap_s
         if not self.meter.is_busy and not self._waits_for_us():
             self.idle_s += gap_s
-        if self.meter.cpu_s > self._cpu_deadline_s:
+        cpu_s = self.meter.cpu_s - self._claimed_s
+        if cpu_s > self._cpu_deadline_s:
             overrun = Ending.CPU_LIMIT
         elif self.idle_s > self._idle_deadline_s or self.wall_s > self._backstop_s:
             overrun = Ending.IDLE_LIMIT
@@ -211,7 +224,7 @@ class Link:
         if self.overrun:
             raise KernelLost(self.overrun)
         self.overrun = overrun
-        self._cpu_deadline_s = self.meter.cpu_s + _GRACE_S
+        self._cpu_deadline_s = cpu_s + _GRACE_S
         self._idle_deadline_s = self.idle_s + _GRACE_S
         self._backstop_s = self.wall_s + BACKSTOP_FACTOR * _GRACE_S
         if sys.platform == "win32":

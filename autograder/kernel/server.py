@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, cast
 
 from autograder.kernel import inside, shell
+from autograder.kernel.drawing import drawing_time
 from autograder.kernel.inside import patching
 from autograder.kernel.outbox import Outbox, Stream, message
 from autograder.kernel.protocol import (
@@ -84,6 +85,7 @@ class Server:
                 raise self._refusal
             self._move_in(setup)
             self._limits = setup.request.limits
+            drawing_time.claim = self._claim_drawing_time
             self._observer = inside.Observer(self._shell, setup.request, setup.probes)
         except Refusal as refusal:
             self._send(message("refused", [refusal.cause, refusal.detail]))
@@ -132,6 +134,10 @@ class Server:
                 self._send(message("signal", [pid, number]))
 
         os.kill = kill
+
+    def _claim_drawing_time(self, cpu_s: float) -> None:
+        if os.getpid() == self._outbox.pid:
+            self._send(message("drawing", cpu_s))
 
     def _interrupt(self, *_: object) -> None:
         if self._interruptible:

@@ -9,7 +9,7 @@ from PIL import Image
 
 from autograder.kernel import environment
 from autograder.kernel.runner import LocalRunner
-from autograder.runs import Plot, Probe, RunRequest, Trace
+from autograder.runs import Limits, Plot, Probe, RunRequest, Trace
 
 PYPLOT = "import numpy as np, matplotlib.pyplot as plt"
 
@@ -127,6 +127,44 @@ def test_a_notebook_cannot_tell_whether_it_is_shown(run):
     assert unshown["red"] > 0.2
     assert "image/png" in unshown["repr(seen)"]
     assert len(pictures(shown)) == 3
+
+
+SLOW_TO_DRAW = """
+    import time
+    def spin():
+        end = time.process_time() + 0.8
+        while time.process_time() < end: pass
+    plt.gca().xaxis.set_major_formatter(lambda *_: "" if once else once.append(spin()) or "")
+    once = []
+    plt.show()
+    x = 1
+"""
+
+
+def test_drawing_is_not_charged_to_the_cell(run):
+    seen = run(PYPLOT, SLOW_TO_DRAW, probes=["x"], shown=True, limits=Limits(cell_cpu_s=0.6))
+    assert (seen["x"], seen.cells[1].ending, len(pictures(seen))) == (1, "ok", 1)
+
+
+def test_a_figure_that_takes_too_long_costs_only_its_picture(run):
+    start = "from autograder.kernel.inside import raster\nraster.drawing_time.allowed_s = 0.2"
+    seen = run(PYPLOT, start, SLOW_TO_DRAW, probes=["x"], shown=True)
+    assert (seen["x"], len(seen.plots), pictures(seen), seen.events("output_cut")) == (
+        1,
+        1,
+        [],
+        [""],
+    )
+
+
+def test_a_font_file_of_another_computer_does_not_stop_a_figure_being_saved(run):
+    code = """
+        from matplotlib.font_manager import FontProperties
+        plt.title('身高', fontproperties=FontProperties(fname='C:/Windows/Fonts/none.ttc'))
+        plt.tight_layout(); plt.savefig('a.png')
+    """
+    seen = run(PYPLOT, code, shown=True)
+    assert (seen.faults, len(pictures(seen))) == ({}, 1)
 
 
 def test_without_a_fork_every_run_draws(run):

@@ -68,6 +68,12 @@ def test_a_false_claim_that_a_library_is_unsupported_changes_nothing(runner):
     assert last_x(runner.run(request(source, "x = 1"))) == 1
 
 
+def test_a_false_claim_of_drawing_gains_only_the_allowance(runner, monkeypatch):
+    monkeypatch.setattr("autograder.kernel.execution.DRAWING_CPU_S", 0.2)
+    source = "send(message('drawing', 1e9))\nwhile time.process_time() < 2: pass"
+    assert endings(runner.run(request(START, source, cell_cpu_s=0.3))) == ["ok", "cpu_limit"]
+
+
 def test_short_wires_cannot_stand_for_endless_data(runner):
     wire = b'{"frame":[4000000,0,[]]}'
     source = f"server._wire = lambda _: framed(2, {wire})\nx += 1"

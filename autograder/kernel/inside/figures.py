@@ -130,12 +130,10 @@ def _picture(shell: "InteractiveShell", figure: Any) -> bytes | None:
         return None
     _record(figure)
     drawn: bytes | str = ""
-    if next(_picture_count) > _MAX_PICTURES:
-        if journal.request.shown:
-            journal.note(Event("output_cut"))
-    elif not raster.CAN_FORK:
+    has_room = next(_picture_count) <= _MAX_PICTURES
+    if has_room and not raster.CAN_FORK:
         drawn = raster.draw(figure)
-    elif displays.are_kept(shell):
+    elif has_room and displays.are_kept(shell):
         with suppress(OSError):  # The notebook has used up its files or processes.
             drawn = raster.draw_in_fork(figure)
     figure.stale = False
@@ -144,6 +142,8 @@ def _picture(shell: "InteractiveShell", figure: Any) -> bytes | None:
         return drawn
     if drawn:
         shell.display_pub.publish({"text/plain": drawn}, {})
+    elif journal.request.shown:
+        journal.note(Event("output_cut"))
     return None
 
 

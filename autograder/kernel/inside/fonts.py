@@ -1,6 +1,7 @@
 """Whatever fonts a notebook names, Chinese text comes from one that is installed."""
 
 import logging
+import os
 import sys
 import warnings
 from collections.abc import Callable
@@ -30,9 +31,15 @@ def chinese_font() -> str:
     return next((name for name in _CHINESE_FONTS if name in installed), "")
 
 
+def _set_file(set_file: Callable[..., None], font: Any, file: Any) -> None:
+    """A font file of the student's own computer would make saving the figure fail."""
+    set_file(font, file if file is None or os.access(file, os.R_OK) else None)
+
+
 def adapt(module: Any) -> None:
     logging.getLogger(module.__name__).setLevel(logging.ERROR)
     warnings.filterwarnings("ignore", "Glyph .* missing from")
+    wrap(module.FontProperties, "set_file", _set_file)
     manager = module.fontManager
     # matplotlib lists the fonts once and keeps that list, whatever is installed or removed later.
     manager.ttflist = [font for font in manager.ttflist if Path(font.fname).is_file()]

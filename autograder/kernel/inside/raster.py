@@ -3,11 +3,13 @@
 import io
 import math
 import os
+import signal
 import sys
 import warnings
 from contextlib import suppress
-from typing import Any
+from typing import IO, Any, NoReturn
 
+from autograder.kernel.drawing import drawing_time
 from autograder.kernel.inside.patching import replaced
 
 CAN_FORK = sys.platform == "linux"
@@ -46,21 +48,36 @@ def draw(figure: Any) -> bytes | str:
 
 
 def draw_in_fork(figure: Any) -> bytes | str:
-    """The same, and leaves no trace: drawing lays a figure out, and calls the notebook's code."""
+    """The same, and leaves no trace: drawing lays a figure out, and calls the notebook's code.
+
+    Gives an empty text once the time for drawing is used up.
+    """
+    if (left_s := drawing_time.allowed_s - drawing_time.spent_s) <= 0:
+        return ""
     reading, writing = os.pipe()
-    if (pid := os.fork()) == 0:
+    with os.fdopen(reading, "rb") as picture:
+        with os.fdopen(writing, "wb") as pipe:
+            if (pid := os.fork()) == 0:
+                picture.close()
+                _draw_and_exit(figure, pipe, left_s)
         try:
-            os.close(reading)
-            drawn = draw(figure)
-            with os.fdopen(writing, "wb") as pipe:
-                pipe.write(drawn if isinstance(drawn, bytes) else drawn.encode(errors="replace"))
+            drawing_time.claim(drawing_time.allowed_s)
+            data = picture.read()
         finally:
-            os._exit(0)
-    os.close(writing)
-    try:
-        with os.fdopen(reading, "rb") as pipe:
-            data = pipe.read()
-    finally:
-        with suppress(ChildProcessError):
-            os.waitpid(pid, 0)
+            picture.close()
+            with suppress(ChildProcessError):  # The notebook has its children reaped unseen.
+                drawing_time.spent_s += sum(os.wait4(pid, 0)[2][:2])
+            drawing_time.claim(drawing_time.spent_s)
     return data if data.startswith(_PNG_SIGNATURE) else data.decode(errors="replace")
+
+
+def _draw_and_exit(figure: Any, pipe: IO[bytes], cpu_s: float) -> NoReturn:
+    try:
+        signal.signal(signal.SIGPROF, signal.SIG_DFL)
+        signal.setitimer(signal.ITIMER_PROF, cpu_s)
+        drawn = draw(figure)
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        pipe.write(drawn if isinstance(drawn, bytes) else drawn.encode(errors="replace"))
+        pipe.flush()
+    finally:
+        os._exit(0)
