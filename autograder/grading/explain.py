@@ -40,7 +40,7 @@ def explain(check: Check, verdict: Verdict, observed: Observed, language: Langua
         max_points=1,
         message=("" if language == "zh" else " ").join(r.text(language) for r in reasons),
         cell=finding.cell,
-        line=finding.line,
+        line=_traced_back(finding, observed) or finding.line,
         cause=finding.cause,
         mistake=known.id if known else verdict.mistake,
         follows=verdict.follows,
@@ -66,8 +66,8 @@ def _reasons(
         reasons = (Message("value-on-practice"), *finding.practice_reasons)
     if finding.cause is Cause.UNKNOWN and not reasons:
         reasons = (Message("value-deferred" if provisional else "value-no-answer"),)
-    if finding.cause is Cause.RAISED and _was_traced_back(finding):
-        reasons += (Message("value-error-comes-from", cell=finding.cell, line=finding.line),)
+    if line := _traced_back(finding, observed):
+        reasons += (Message("value-error-comes-from", cell=finding.cell, line=line),)
     match verdict.ruling:
         case Ruling.FOLLOWS if check.on_code:
             return (Message("value-follows", root=root),)
@@ -95,11 +95,22 @@ def _reasons(
     return reasons
 
 
-def _was_traced_back(finding: Finding) -> bool:
-    """Whether a repair put the fault in another cell than the one where the error was raised."""
-    error = finding.reasons[0] if finding.reasons else None
+def _traced_back(finding: Finding, observed: Observed) -> int | None:
+    """The line to look at, if a repair put the fault in another cell than the one that raised.
+
+    A repair replaces a whole function, and the traceback tells which of its lines led to the error.
+    """
+    error = finding.reasons[0] if finding.cause is Cause.RAISED and finding.reasons else None
     raised_in = error.arguments.get("cell") if isinstance(error, Message) else None
-    return bool(finding.line) and raised_in not in (None, finding.cell)
+    if not (finding.cell and finding.line) or raised_in in (None, finding.cell):
+        return None
+    step = observed.flow.at(finding.cell, finding.line)
+    faults = (cell.fault for cell in observed.public.cells if cell.fault)
+    frames = (
+        frame for f in faults if f.frames and f.frames[-1][0] == raised_in for frame in f.frames
+    )
+    within = (line for cell, line in frames if step and observed.flow.at(cell, line) is step)
+    return next(within, finding.line)
 
 
 def _title_of(check_id: str | None, observed: Observed) -> Text | str:

@@ -73,7 +73,15 @@ def print_submission(result: SubmissionResult, header: ClassResults, console: Co
             section(key)
         for check in waiting:
             title(check)
-    if remarks := [n for n in result.notes if n.audience == "student" and n.level == "info"]:
+    remarks = [n for n in result.notes if n.audience == "student" and n.level == "info"]
+    # A check may pass with something to say, such as the other name under which it was found.
+    remarks += [
+        Note(message=f"{check.title}: {check.message}", cell=check.cell)
+        for check in result.checks
+        if check.status is Status.PASSED and check.message
+        if not (check.follows or check.manual or check.kind == "experiment")
+    ]
+    if remarks:
         section("page-notes")
     for note in remarks:
         print_line(console, f"- {lines.note(note, language)}", hang=2)

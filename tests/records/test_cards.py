@@ -81,6 +81,12 @@ def test_the_error_comes_before_the_value_that_it_left_half_made(report):
     assert "IndexError" in card
 
 
+def test_an_error_in_a_right_function_is_traced_to_the_line_that_misused_it(report):
+    use = USE.replace("mae(test, ", "mae(\n    list(map(str, test)), ")
+    _, (card,) = report(work(use=use))
+    assert "it comes from cell 4, line 1" in card
+
+
 def test_an_import_that_is_missing_here_costs_nothing_and_gives_no_false_reason(report):
     notebook = work()
     notebook[0] = "import not_installed_anywhere\n" + LOAD

@@ -38,6 +38,7 @@ def test_a_self_check_leads_with_the_root_cause():
             check("mae", "failed", cell=7, message="Use `X_test`.", hint="Which rows?"),
             check("later", follows="mae"),
             check("essay", "missing", manual=True),
+            check("renamed", message="Found as `err`."),
             check("tiers", "deferred"),
         ),
         color_system=None,
@@ -50,6 +51,7 @@ def test_a_self_check_leads_with_the_root_cause():
     ) in text
     assert "Answers still to write\n○ Title essay" in text
     assert "Decided at grading\n… Title tiers" in text
+    assert "- Title renamed: Found as `err`." in text
     assert "provisional" in text
 
 

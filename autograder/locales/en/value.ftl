@@ -53,4 +53,4 @@ value-too-few = `{ $where }` gives too few rows or items.
 value-stray-parts = `{ $where }` gives a row or item that does not belong there. It holds: { $parts }.
 value-gives-not-finite = `{ $where }` gives NaN or infinity. Look for a missing value, a division by zero, or a calculation that diverged.
 value-no-key = `{ $name }` has no key { $key }. Spell it exactly as the lesson does.
-value-error-comes-from = The error shows there, but its cause is in cell { $cell }, in the statement that begins on line { $line }.
+value-error-comes-from = The error shows there, but it comes from cell { $cell }, line { $line }: check what that line makes or passes on.

@@ -53,4 +53,4 @@ value-too-few = `{ $where }` 给出的行或项太少了。
 value-stray-parts = `{ $where }` 给出了不该有的一行或一项，其内容是：{ $parts }。
 value-gives-not-finite = `{ $where }` 给出了 NaN 或无穷大。请检查是否有缺失值、除以零或发散的计算。
 value-no-key = `{ $name }` 里没有键 { $key }。写法必须与讲义完全一致。
-value-error-comes-from = 报错出现在那里，但起因是单元格 { $cell } 从第 { $line } 行开始的语句。
+value-error-comes-from = 报错出现在那里，但起因在单元格 { $cell } 的第 { $line } 行：请检查这一行算出或传入的内容。
