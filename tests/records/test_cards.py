@@ -13,7 +13,7 @@ from autograder.grading.transcript import transcript_of
 from autograder.grading.trial import Trial
 from autograder.kernel.reader import read_notebook
 from autograder.render import notebook_html, student_page
-from autograder.results import SubmissionResult
+from autograder.results import Flag, SubmissionResult
 
 # ruff: noqa: F811
 
@@ -118,3 +118,9 @@ def test_a_function_with_no_return_is_told_so_and_no_probe_is_shown(report):
     result, (card,) = report(work(FUNCTION.replace("return ", "")))
     assert "mae has no return" in card
     assert not [check for check in result.checks if "round(" in check.message]
+
+
+def test_full_code_with_no_prose_was_attempted(report):
+    result, (card,) = report([*work(extra="1800")[:-1], BLANK])
+    assert "The experiment has not been done." in card
+    assert Flag.NOT_ATTEMPTED not in result.flags
