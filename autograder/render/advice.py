@@ -73,7 +73,10 @@ def unfilled(result: SubmissionResult) -> list[CheckResult]:
 
 
 def problems(result: SubmissionResult) -> list[Note]:
-    return [n for n in result.notes if n.audience == "student" and n.level == "problem"]
+    """Without those that a fix tells already."""
+    told = [fix.root.message for fix in fixes(result)]
+    notes = (n for n in result.notes if n.audience == "student" and n.level == "problem")
+    return [note for note in notes if not any(note.message in message for message in told)]
 
 
 def problems_around(result: SubmissionResult) -> tuple[list[Note], list[Note]]:
