@@ -12,11 +12,10 @@ from typing import Any
 
 import nh3
 from markdown_it import MarkdownIt
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, Keyword, Name, Number, Operator, String
 
-from autograder.render.maths import mathml, on_single_lines
+from autograder.render.maths import with_formulas
 
 _HIGHLIGHT_CHARS = 2_000
 _CLEAN_CHARS = 400_000
@@ -100,7 +99,7 @@ def _token_class(token: Any) -> str:
 
 @lru_cache(maxsize=256)
 def markdown(source: str) -> str | None:
-    return sanitised(_MARKDOWN.render(on_single_lines(source)), typed=source)
+    return sanitised(with_formulas(source, _MARKDOWN.render), typed=source)
 
 
 def sanitised(html: str, typed: str | None = None) -> str | None:
@@ -126,17 +125,7 @@ def _attribute(_tag: str, name: str, value: str) -> str | None:
     return value if len(value) <= 500 else None
 
 
-_MARKDOWN = (
-    MarkdownIt("commonmark")
-    .enable(["table", "strikethrough"])
-    .use(
-        dollarmath_plugin,
-        renderer=mathml,
-        allow_labels=False,
-        allow_digits=False,
-        double_inline=True,
-    )
-)
+_MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 # The parser compiles its rules on first use, which is not safe from two threads at once.
 _MARKDOWN.render("*a*")
 _CLEANER = nh3.Cleaner(

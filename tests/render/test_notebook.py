@@ -47,6 +47,8 @@ def test_each_ending_has_its_own_words(language):
 def test_maths_becomes_mathml_and_prices_do_not():
     assert "<mfrac>" in prose(r"误差为$\frac{1}{100}$。")
     assert "<mtable" in prose("\\begin{align}a&=b\\\\c&=d\\end{align}")
+    assert prose("**$a$$b$** and `$c$`, \\$d$").count("<math") == 2
+    assert "echo $A $B" in prose("    echo $A $B")
     assert "$5 or $6" in prose("$5 or $6")
 
 
@@ -77,6 +79,8 @@ def test_pasted_pictures_are_bounded_and_checked():
         "so \\begin{aligned}a&=b\\\\&=c\\end{aligned}",
         "$\\displaystyle \\begin{aligned}a&=b\\\\&=c\\end{aligned}$",
         "$$\\begin{eqnarray}a&=&b\\\\c&=&d\\end{eqnarray}$$",
+        "$\\begin{aligned}\na&=b\\\\\n&=c\n\\end{aligned}$",
+        "<div>\nso $$\\begin{aligned}a&=b\\\\&=c\\end{aligned}$$</div>",
         "$$a=b\\\\c=d$$",
     ],
 )
