@@ -54,9 +54,8 @@ class Confinement:
         self._rules = [
             (path, _READ_FOLDER if Path(path).is_dir() else _READ_FILE) for path in policy.readable
         ]
-        self._rules += [(path, AccessFS.READ_DIR) for path in policy.listable]
         # A rule lapses once the system drops its path from the cache: at once on WSL2's /mnt/c.
-        self._held = [os.open(path, os.O_PATH) for path, _ in self._rules]
+        self._held = [os.open(path, os.O_PATH) for path in policy.readable]
         self._holder = os.getpid()
         try:
             if not seccompy.supported():
@@ -72,6 +71,9 @@ class Confinement:
 
     def enter(self, scratch: str, canary: Path | None) -> None:
         """With a `canary`, proves by trying that confinement holds, or raises `Refusal`."""
+        if os.getpid() != self._holder:
+            for descriptor in self._held:
+                os.close(descriptor)
         trial = canary and SelfTest(canary, Path(scratch), [path for path, _ in self._rules])
         if trial:
             self._rules.append((str(trial.readable_canary), _READ_FILE))
@@ -83,9 +85,6 @@ class Confinement:
             trial.run()
 
     def _enter(self, scratch: str) -> None:
-        if os.getpid() != self._holder:
-            for descriptor in self._held:
-                os.close(descriptor)
         sitecustomize.install()
         os.environ["PYTHONPATH"] = os.pathsep.join([_STARTUP, os.environ["PYTHONPATH"]])
         if Guard.FILES in self._guards:

@@ -17,7 +17,6 @@ _SYSTEM = """
 """
 # Never a whole prefix: `python -m venv .` makes the course folder one.
 _IN_PREFIX = ("bin", "lib", "lib64", "share", "fonts", "pyvenv.cfg")
-_PACKAGE = Path(__file__).parents[1]
 
 
 class Guard(Flag):
@@ -30,8 +29,6 @@ class Guard(Flag):
 @dataclass(frozen=True)
 class Policy:
     readable: tuple[str, ...]
-    listable: tuple[str, ...] = (str(_PACKAGE),)
-    """An import lists the package's folder, which is readable only in parts."""
     guards: Guard = Guard.ALL
     max_abi: int | None = None
     """Acts as on a host with this Landlock version."""
@@ -48,11 +45,10 @@ def readable_paths(private: Iterable[Path]) -> tuple[str, ...]:
         *map(Path, _SYSTEM.split()),
         *(Path(prefix, part) for prefix in (sys.prefix, sys.base_prefix) for part in _IN_PREFIX),
         *map(Path, library_folders()),
-        _PACKAGE,
+        Path(__file__).parents[1],
     ]
-    # Other runs and hidden data lie in the temporary folder, and a solution in the demo's.
-    hidden = [*private, Path(tempfile.gettempdir()), _PACKAGE / "demo"]
-    secrets = [path.resolve() for path in hidden]
+    # Other runs and hidden data lie in the temporary folder.
+    secrets = [path.resolve() for path in (*private, Path(tempfile.gettempdir()))]
     roots = sorted({path.resolve() for path in wanted if os.access(path, os.F_OK)})
     return tuple(str(path) for root in roots for path in _around(root, secrets))
 

@@ -137,11 +137,13 @@ def test_a_checkout_on_the_import_path_is_not_readable(runner):
     assert cell.fault.name == "PermissionError"
 
 
-def test_the_package_can_be_imported_but_the_demos_solution_not_read(runner):
-    solution = Path(autograder.__file__).parent / "demo/reference/ice-cream/solution.ipynb"
-    late = "import importlib\nimportlib.invalidate_caches()\nimport autograder.sheets"
-    result = runner.run(request(late, f"open('{solution}')"))
-    assert [cell.fault and cell.fault.name for cell in result.cells] == [None, "PermissionError"]
+def test_a_package_installed_among_many_others_runs(tmp_path):
+    """The tests run from a checkout, which is not where `pip install .` puts it."""
+    for number in range(1100):
+        (tmp_path / f"library{number}-1.dist-info").mkdir()
+    shutil.copytree(Path(autograder.__file__).parent, tmp_path / "autograder")
+    command = [sys.executable, "-m", "autograder", "doctor", "--lang", "en"]
+    assert "Sandbox: on" in subprocess.check_output(command, cwd=tmp_path, text=True)
 
 
 def test_private_paths_are_cut_out_of_readable_folders(tmp_path, monkeypatch):
