@@ -17,9 +17,8 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
-          cache: pip
-      - run: pip install -r requirements.txt
-      - run: autograder check "$NOTEBOOK" --report report.html
+      - run: if [ -f requirements.txt ]; then pip install -r requirements.txt; fi
+      - run: python selfcheck/autograder.pyz "$NOTEBOOK" --report report.html
       - uses: actions/upload-artifact@v6
         if: ${{ !cancelled() }}
         with:

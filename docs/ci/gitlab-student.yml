@@ -6,8 +6,8 @@ check:
     NOTEBOOK: starter.ipynb
     GIT_DEPTH: "0" # The history shows that a prediction came before its experiment.
   script:
-    - pip install -r requirements.txt
-    - autograder check "$NOTEBOOK" --report report.html --junit junit.xml
+    - if [ -f requirements.txt ]; then pip install -r requirements.txt; fi
+    - python selfcheck/autograder.pyz "$NOTEBOOK" --report report.html --junit junit.xml
   artifacts:
     when: always
     paths: [report.html]
