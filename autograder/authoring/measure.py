@@ -1,6 +1,8 @@
 """Measures a rubric: slips in the solution should lose points, and harmless changes should not."""
 
+import copy
 import difflib
+import math
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -29,6 +31,8 @@ Fate = Literal["caught", "review", "survives", "raises", "no effect"]
 
 _UNCHANGED = Rule(rtol=1e-7, atol=0)
 _LOSES = (Cause.WRONG, Cause.PASTED, Cause.MISSING, Cause.UNWRITTEN, Cause.RAISED, Cause.LIMIT)
+_FEWEST_SLIPS, _MOST_SLIPS = 6, 24
+_QUICK_S = 0.75
 _LEAST_CPU_S = 2.0
 
 
@@ -44,6 +48,12 @@ class Slip:
 @dataclass
 class Measurer:
     reference: Reference
+
+    @property
+    def affordable(self) -> int:
+        """How many slips to try unless told: half as many for each doubling of a slow solution."""
+        times = max(1.0, sum(cell.cpu_s for cell in self.reference.shown.cells) / _QUICK_S)
+        return max(_FEWEST_SLIPS, _MOST_SLIPS >> int(math.log2(times)))
 
     def edits(self, count: int) -> list[Edit]:
         """Each function emptied, and a sample of the other slips that is the same every time."""
@@ -73,37 +83,48 @@ class Measurer:
         return Slip(edit.kind, self._fate(notebook, edit), edit.changes[0].cell, diff)
 
     def _fate(self, notebook: Notebook, edit: Edit) -> Fate:
-        run = self._run(notebook)
+        observed = self._observed(notebook, self._impatient)
+        failed = (cell.ending is not Ending.OK for cell in observed.public.cells)
         # It shows itself to the student, and says nothing about the rubric.
-        if edit.kind != EMPTIED and any(cell.ending is not Ending.OK for cell in run.cells):
+        if edit.kind != EMPTIED and (observed.trial.mending.passed_over or any(failed)):
             return "raises"
         causes = set()
-        for _, finding in self.findings(notebook):
+        for _, finding in self._judged(observed):
             if finding.cause in _LOSES:
                 return "caught"
             causes.add(finding.cause)
         if causes - {Cause.RIGHT}:
             return "review"
+        if edit.kind == EMPTIED:
+            return "survives"
+        run = self._run(notebook)
         ends = ((run.last(probe), seen) for probe, seen in self._results.items())
         is_same = all(new and same(new.value, old, _UNCHANGED) for new, old in ends)
-        return "no effect" if is_same and edit.kind != EMPTIED else "survives"
+        return "no effect" if is_same else "survives"
 
     def findings(self, notebook: Notebook) -> Iterator[tuple[str, Finding]]:
         """What each check on code finds. Who is charged for it does not matter here."""
-        reference = self.reference
-        every = [check for check in reference.assignment.rubric.checks if check.on_code]
-        checks = [check for check in every if check.points] or every
-        shown = any(check.reads_outputs for check in checks)
-        trial = Trial(
-            reference.assignment,
-            reference,
-            reference.runner,
-            notebook,
-            reference.workspace,
-            shown=shown,
+        return self._judged(self._observed(notebook, self.reference))
+
+    def _observed(self, notebook: Notebook, key: Reference) -> Observed:
+        return Observed(
+            Trial(key.assignment, key, key.runner, notebook, key.workspace, shown=False)
         )
-        observed = Observed(trial)
-        return ((check.id, judge(check, observed)) for check in checks)
+
+    def _judged(self, observed: Observed) -> Iterator[tuple[str, Finding]]:
+        every = [check for check in observed.lesson.checks if check.on_code]
+        checks = [check for check in every if check.points] or every
+        # Drawing is slow, and is left until no other check has settled the matter.
+        drawing = replace(observed, needs_outputs=True)
+        for check in sorted(checks, key=lambda check: check.reads_outputs):
+            yield check.id, judge(check, drawing if check.reads_outputs else observed)
+
+    @cached_property
+    def _impatient(self) -> Reference:
+        """A slip that never ends is not worth the wait that a student's notebook gets."""
+        key, limits = copy.copy(self.reference), self.reference.limits
+        key.limits = replace(limits, cell_cpu_s=max(_LEAST_CPU_S, limits.cell_cpu_s / 4))
+        return key
 
     def losses(self, change: Harmless) -> list[str]:
         return [name for name, found in self.findings(change.notebook) if found.cause in _LOSES]
@@ -112,13 +133,7 @@ class Measurer:
         reference = self.reference
         probes = tuple(Probe(name) for name in reference.shown.names if name.isidentifier())
         request = request_for(code_of(notebook), probes, replace(reference.public, seed=seed))
-        # A slip that never ends is not worth the wait that a student's notebook gets.
-        limits = replace(
-            reference.limits, cell_cpu_s=max(_LEAST_CPU_S, reference.limits.cell_cpu_s / 4)
-        )
-        return reference.runner.run(
-            replace(request, limits=limits, shared=notebook is reference.solution.notebook)
-        )
+        return reference.runner.run(replace(request, limits=reference.limits))
 
     @cached_property
     def _results(self) -> dict[Probe, Value]:

@@ -42,7 +42,6 @@ from autograder.rubric.schema import Mistake
 from autograder.values.compare import Rule, same
 from autograder.values.forms import as_numbers
 
-SLIPS = 24
 _NOISE = Rule(rtol=1e-7, atol=1e-9)
 _FLOAT32_STEPS = 8
 """A short calculation in float32 is off by about this many of its rounding steps."""
@@ -53,7 +52,7 @@ def verify(
     language: Language,
     *,
     jobs: int | None = None,
-    slips: int = SLIPS,
+    slips: int | None = None,
     sandbox: bool = True,
     progress: Progress = lambda *_: None,
 ) -> Report:
@@ -71,10 +70,15 @@ class Verifier:
     reference: Reference
     language: Language
 
-    def report(self, jobs: int, slips: int = SLIPS, progress: Progress = lambda *_: None) -> Report:
+    def report(
+        self, jobs: int, slips: int | None = None, progress: Progress = lambda *_: None
+    ) -> Report:
         """`slips` is how many to try, beside emptying each function."""
         measurer, solution = Measurer(self.reference), self.reference.solution
-        tests, edits = self._tests(), measurer.edits(slips)
+        tests, edits = (
+            self._tests(),
+            measurer.edits(measurer.affordable if slips is None else slips),
+        )
         changes = list(harmless_changes(solution.notebook))
         with ThreadPoolExecutor(jobs) as pool:
             found = [pool.submit(list, test()) for test in tests]

@@ -19,16 +19,14 @@ from autograder.messages import Language, Message
 @click.option(
     "--slips",
     type=click.IntRange(0, 100_000),
-    default=24,
-    show_default=True,
-    help="How many slips to make in the solution.",
+    help="How many slips to make in the solution. Default: 24, and fewer if it is slow.",
 )
 @language_option
 @jobs_option
 @sandbox_option
 def command(
     folders: tuple[Path, ...],
-    slips: int,
+    slips: int | None,
     language: Language | None,
     jobs: int | None,
     sandbox: bool,

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from autograder.authoring.draft.drafter import Drafter
 from autograder.authoring.report import Progress, Report
-from autograder.authoring.verify import SLIPS, Verifier
+from autograder.authoring.verify import Verifier
 from autograder.errors import UserError
 from autograder.grading.cache import CachingRunner
 from autograder.kernel.runner import LocalRunner
@@ -79,7 +79,7 @@ def draft_with(
     handout: Path | None = None,
     confined: bool = False,
     jobs: int = 1,
-    slips: int = SLIPS,
+    slips: int | None = None,
     progress: Progress = lambda *_: None,
 ) -> Draft:
     name = name or re.sub(r"\W+", "-", _SOLVED.sub("", path.stem)).strip("-") or "assignment"

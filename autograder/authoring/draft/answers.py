@@ -86,7 +86,9 @@ class Lesson:
             step.names & other.reads and other.subjects for other in cell[cell.index(step) + 1 :]
         )
         is_read = step.facts.get("loads") or "input(" in step.text
-        return asked and not (is_input or is_read or (task.leaves_a_choice and step.is_setting))
+        later = (other for other in self.steps if other.cell > step.cell and other.subjects)
+        is_input |= step.is_setting and any(step.names & other.reads for other in later)
+        return asked and not (is_input or is_read or task.leaves_a_choice)
 
     def _is_source(self, step: Step) -> bool:
         """Whether it brings in data or a setting, and works nothing out."""

@@ -2,6 +2,7 @@
 
 import ast
 import json
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -100,10 +101,17 @@ def _calls(answer: Answer, lesson: Lesson) -> list[_Call]:
         for form in call["forms"]:
             arguments = tuple((name, spelled, code) for name, spelled, code in form["arguments"])
             is_fair = not made & {code for *_, code in arguments}
+            is_fair &= form["purpose"] != "size" or not _has_one_size(answer, form["rows"])
             is_new = all(arguments != other.arguments for other in found)
             if is_fair and is_new and (form["purpose"] == "own" or number < _VARIED_CALLS):
                 found[_Call(form["purpose"], arguments, template)] = None
     return list(found)
+
+
+def _has_one_size(answer: Answer, rows: int) -> bool:
+    """Whether so few items may each mean something, as a point's coordinates do."""
+    picks_items = re.search(r"\w\[\d(?:, \d)?\]", answer.step.text.replace("shape[", ""))
+    return rows in (1, 2) or (rows in (3, 4) and bool(picks_items))
 
 
 def _slips(answer: Answer) -> list[tuple[str, str]]:

@@ -54,7 +54,7 @@ def calls_like(
         except Exception:  # The value's own methods may raise anything.
             continue
         if all(arguments != other["arguments"] for other in found):
-            found.append({"purpose": style.purpose, "arguments": arguments})
+            found.append({"purpose": style.purpose, "arguments": arguments, "rows": style.rows})
     return found
 
 
