@@ -4,6 +4,7 @@ source.py    the markup is read, and one run surveys what each statement does
 answers.py   which statements are work, and which values are answers
 values.py    a probe and a fair rule for each answer; tests.py, the teacher's own tests
 checks.py    the checks, with their points
+plan.py      takes those steps in order, and writing.py writes the result
 """
 
 import re
@@ -13,7 +14,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.authoring.draft.drafter import Drafter
+from autograder.authoring.draft.plan import Planner
+from autograder.authoring.draft.writing import Writer
 from autograder.authoring.report import Progress, Report
 from autograder.authoring.verify import Verifier
 from autograder.errors import UserError
@@ -93,10 +95,11 @@ def draft_with(
     is_chinese = 10 * len(re.findall("[\u4e00-\u9fff]", prose)) > len(prose)
     language = choose_language(language, "zh" if is_chinese else None)
     with tempfile.TemporaryDirectory(prefix="autograder-") as workspace:
-        drafter = Drafter(runner, path, folders, language, Path(workspace), progress)
-        drafter.study(notebook, load_notebook(handout) if handout else None, confined=confined)
+        planner = Planner(runner, language, Path(workspace), progress)
+        plan = planner.plan(path, notebook, load_notebook(handout) if handout else None, confined)
+        writer = Writer(plan, *folders, runner, Path(workspace))
         try:
-            reference = drafter.write(handout)
+            reference = writer.write(handout)
             report = Verifier(reference, language).report(jobs, slips, progress)
         except BaseException:  # Half a draft would only be in the way of the next attempt.
             for folder in folders:
@@ -104,4 +107,4 @@ def draft_with(
                 with suppress(OSError):
                     folder.parent.rmdir()
             raise
-    return Draft(folders[0], language, drafter.notes(), report)
+    return Draft(folders[0], language, writer.notes(), report)

@@ -10,6 +10,7 @@ from autograder.authoring.draft.steps import Step, name_of
 from autograder.authoring.draft.wording import Task
 from autograder.source import root_of
 
+_LOADERS = re.compile(r"\b(?:load|fetch|make)_(?!pipeline|column)\w+\(")
 _CLOCKS = frozenset({"time", "datetime", "timeit", "perf_counter"})
 
 
@@ -187,6 +188,13 @@ class Lesson:
 
     def made_data(self, answers: list[Answer]) -> list[str]:
         """The longest columns of measurements that the notebook types in or draws."""
+        loads = (
+            s.facts.get("loads") or _LOADERS.search(s.text)
+            for s in self.steps
+            if "input" not in s.reads
+        )
+        if any(loads):  # Hidden data varies what is loaded.
+            return []
         needed, rows = self.behind(answers), dict[str, int]()
         for step in self.steps:
             is_given = step not in self.work and isinstance(step.node, ast.Assign)

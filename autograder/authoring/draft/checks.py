@@ -54,9 +54,7 @@ class Checks:
             self._add_question(question)
         if markup.questions:
             return
-        for answer in self.values.lesson.answers + [
-            a for a in self.values.tables if a not in self.values.lesson.answers
-        ]:
+        for answer in dict.fromkeys([*self.values.answers, *self.values.tables]):
             if answer in self.values.tables:
                 self._add_value(answer, DEFAULT_POINTS)
             elif answer.form == "plot":

@@ -2,19 +2,21 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from autograder.authoring.draft.markers import versions_of
+from autograder.authoring.draft.markup import Markup
 from autograder.errors import UserError
-from autograder.files import decode_text
+from autograder.files import decode_text, write_atomic
 from autograder.grading.slips.edits import called
+from autograder.kernel.inside.graders import KEYBOARD_FILE
 from autograder.messages import Message
 from autograder.notebook import Cell, Notebook
 from autograder.rubric.assignment import file_at, files_under
-from autograder.runs import File
-from autograder.source import parse
+from autograder.runs import File, RunResult
+from autograder.source import parse, statements
 
 _COURSE_FOLDERS = {"assignments", "reference", "reports", "submissions_example"}
 _WRITES = re.compile(
@@ -72,7 +74,7 @@ def nearby_files(
     return notebook, [file for file in inside if not file.name.endswith(".ipynb")]
 
 
-def named_in(files: list[File], sources: list[str]) -> list[File]:
+def _named_in(files: list[File], sources: list[str]) -> list[File]:
     """The files that this code names, or that a module names which it imports."""
     found: list[File] = []
     sources = list(sources)
@@ -99,38 +101,71 @@ def text_of(file: File) -> str:
 
 def solved_modules(files: list[File], notebook: Notebook) -> list[File]:
     """Those with a marked solution in them, and those that the text asks students to write."""
-    sentences = [s for cell in notebook.prose for s in re.split(r"(?<=[.。])\s|\n", cell.source)]
-    return [
-        file
-        for file in files
-        if re.fullmatch(r"\w+\.py", file.name)
-        if versions_of(Cell(0, "code", text_of(file))).is_solved
-        or any(file.name in each and _WRITES.search(each) for each in sentences)
-    ]
+    sentences = (s for cell in notebook.prose for s in re.split(r"(?<=[.。])\s|\n", cell.source))
+    orders = " ".join(sentence for sentence in sentences if _WRITES.search(sentence))
+    nodes = (node for cell in notebook.code for node in statements(cell.source))
+    asked = set(
+        re.findall(
+            r"(?i:write|implement|complete|define|编写|实现|补全)[^`,，]{0,30}`(\w+)", orders
+        )
+    )
+    asked -= {node.name for node in nodes if isinstance(node, ast.FunctionDef | ast.ClassDef)}
+
+    def is_solved(file: File) -> bool:
+        text = text_of(file)
+        defined = set(re.findall(r"(?m)^(?:def|class) (\w+)", text))
+        is_marked = versions_of(Cell(0, "code", text)).is_solved
+        return is_marked or file.name in orders or bool(defined & asked)
+
+    return [file for file in files if re.fullmatch(r"\w+\.py", file.name) and is_solved(file)]
 
 
-def typed_lines(notebook: Notebook) -> list[str]:
-    """What the teacher typed for `input()`, as far as the saved outputs show it."""
+def sorted_files(
+    offered: list[File],
+    markup: Markup,
+    solution: Notebook,
+    survey: RunResult,
+    runs_with: Callable[[Notebook, list[File]], bool],
+) -> tuple[list[File], list[File]]:
+    """Those that students get, and those that only hidden tests use."""
+    visible = [test.visible for test in markup.tests]
+    cells = [c for c in solution.cells if c.kind == "code"]
+    shown = [text for cell in cells for text in (cell.source, markup.starter.get(cell.number, ""))]
+    named, hidden = _named_in(offered, shown), _named_in(offered, [t.code for t in markup.tests])
+    sure = [file for file in named if file.name.endswith(".py")] + _named_in(offered, visible)
+    public = [f for f in offered if f.name in (*survey.reached, KEYBOARD_FILE) or f in sure]
+    # A library's own C code opens files unseen.
+    for more in (named, [file for file in offered if file not in hidden]):
+        if not runs_with(solution, public):
+            public = [file for file in offered if file in public or file in more]
+    return public, [replace(file, is_data=False) for file in hidden if file not in public]
+
+
+def keyboard_file(notebook: Notebook, folder: Path, workspace: Path) -> list[File]:
+    """The teacher's own, or else one of what they typed, as far as the saved outputs show it."""
     calls = {
-        cell: [n for n in ast.walk(parse(cell.source) or ast.Pass()) if called(n) == "input"]
+        cell: [
+            node for node in ast.walk(parse(cell.source) or ast.Pass()) if called(node) == "input"
+        ]
         for cell in notebook.code
     }
-    prompts = [ast.unparse(call) for each in calls.values() for call in each]
-    texts = {
-        n.args[0].value
-        for each in calls.values()
-        for n in each
-        if isinstance(n, ast.Call) and n.args and isinstance(n.args[0], ast.Constant)
-    }
-    pattern = (
-        "|".join(re.escape(str(text)) for text in sorted(texts, key=lambda t: -len(str(t))) if text)
-        or "(?!)"
+    if not any(calls.values()):
+        return []
+    if (own := folder / KEYBOARD_FILE).is_file() and not own.is_symlink():
+        return [file_at(KEYBOARD_FILE, own)]
+    parts = (
+        part for each in calls.values() for call in each for part in ast.iter_child_nodes(call)
     )
+    prompts = {str(part.value) for part in parts if isinstance(part, ast.Constant) and part.value}
+    pattern = "|".join(map(re.escape, sorted(prompts, reverse=True))) or "(?!)"
     lines: list[str] = []
-    for cell, own in calls.items():
-        typed = [line.strip() for line in re.findall(rf"(?m)^(?:{pattern})(.*)$", cell.saved_text)]
-        lines += typed or [_ANY_LINE] * len(own)
-    return lines + [_ANY_LINE] * _SPARE_LINES if prompts else []
+    for cell, each in calls.items():
+        typed = re.findall(rf"(?m)^(?:{pattern})(.*)$", cell.saved_text)
+        lines += [line.strip() for line in typed] or [_ANY_LINE] * len(each)
+    write_atomic(
+        made := workspace / KEYBOARD_FILE, "\n".join([*lines, *[_ANY_LINE] * _SPARE_LINES, ""])
+    )
+    return [file_at(KEYBOARD_FILE, made)]
 
 
 def _modules(node: ast.AST, folder: Path) -> Iterator[File]:

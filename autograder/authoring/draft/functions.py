@@ -41,10 +41,13 @@ class _Call:
 
 
 def function_probes(
-    lesson: Lesson, solution: Cells, run: Callable[[Cells, list[Probe]], RunResult]
+    answers: list[Answer],
+    lesson: Lesson,
+    solution: Cells,
+    run: Callable[[Cells, list[Probe]], RunResult],
 ) -> dict[Answer, Probe]:
     """For each function that can be tried. One run tries them all."""
-    functions = [answer for answer in lesson.answers if answer.form == "function"]
+    functions = [answer for answer in answers if answer.form == "function"]
     calls = {answer: _calls(answer, lesson) for answer in functions}
     slips = {answer: _slips(answer) for answer in functions}
     cells = [(number, 0, number, code) for number, code in solution]

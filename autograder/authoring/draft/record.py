@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from autograder.authoring.draft.answers import Lesson
+from autograder.authoring.draft.flow import ancestors
 from autograder.messages import Language, Message
 from autograder.notebook import Notebook
 
@@ -20,6 +22,8 @@ _EVIDENCE = re.compile(
 _GLOSS = re.compile(r"[(（]|[)）]|\s/\s")
 _PLACEHOLDER = re.compile(r"\s*(?:【.*】|\[.*\]|_+|\.{3}|…+)?\s*")
 _MAX_LABEL_WORDS = 8
+_MAX_RESULTS = 6
+_NEAR_CELLS = 4
 _POINTS = {"change": 4, "prediction": 4, "values": 3, "results": 5, "order": 0}
 
 
@@ -40,13 +44,27 @@ class Record:
 
         return _LINE.sub(empty, text)
 
-    def table(self, results: list[str]) -> dict[str, Any]:
-        slots = (
-            {"labels": [part.strip() for part in _GLOSS.split(label) if part.strip()]}
-            for label in self.labels
+    def offered(self, knobs: list[str], starter: Notebook) -> list[str]:
+        """Those that the text above the record names, or else all."""
+        near = (c for c in starter.prose if 0 <= self.cells[1] - c.number <= _NEAR_CELLS)
+        words = set(re.findall(r"\w+", " ".join(cell.source for cell in near), re.ASCII))
+        return [name for name in knobs if name in words] or knobs
+
+    def table(self, lesson: Lesson, knobs: list[str]) -> dict[str, Any]:
+        """Empty if no number that is shown or asked for is made from a knob."""
+        asked = {answer.subject for answer in lesson.answers}
+        results = {
+            name: {"probe": name, "title": name.replace("_", " ")}
+            for step in lesson.steps
+            for name in step.subjects
+            if "number" in step.value(name) and name in step.shown | asked and name not in knobs
+            if ancestors([name], lesson.flow) & set(knobs)
+        }
+        first, second = (
+            [p.strip() for p in _GLOSS.split(text) if p.strip()] for text in self.labels
         )
-        quantities = [{"probe": name, "title": name.replace("_", " ")} for name in results]
-        return dict(zip(("prediction", "evidence"), slots, strict=True)) | {"results": quantities}
+        slots = {"prediction": {"labels": first}, "evidence": {"labels": second}}
+        return {**slots, "results": list(results.values())[-_MAX_RESULTS:]} if results else {}
 
     def checks(self, language: Language) -> list[dict[str, Any]]:
         return [
@@ -76,7 +94,7 @@ def find_record(notebook: Notebook) -> Record | None:
                 if (
                     _EVIDENCE.search(evidence)
                     and not _PREDICTION.search(evidence)
-                    and other - cell <= 3
+                    and other - cell < _NEAR_CELLS
                 ):
                     return Record((cell, other), (label, evidence))
     return None

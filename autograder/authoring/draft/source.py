@@ -1,6 +1,7 @@
 """The teacher's notebook made into a solution that runs, and a survey of its statements."""
 
 import ast
+import json
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -9,20 +10,33 @@ from typing import Any
 
 from autograder.authoring.draft.answers import Lesson
 from autograder.authoring.draft.markers import versions_of
-from autograder.authoring.draft.markup import Markup
+from autograder.authoring.draft.markup import Markup, read_markup
 from autograder.authoring.draft.steps import REPORT, Step, printed, read_survey, steps_of, surveying
 from autograder.authoring.draft.tests import asserted_in, free_names, without_checks
 from autograder.authoring.draft.wording import Task, tasks_in
 from autograder.errors import UserError
+from autograder.files import decode_text
 from autograder.grading.running import code_of
 from autograder.grading.slips.edits import Site, called, edited
+from autograder.kernel.reader import without_outputs
 from autograder.messages import Message
 from autograder.notebook import Cell, Notebook
 from autograder.rubric.problems import problem
 from autograder.runs import CellRun, Ending, RunResult
-from autograder.source import bound_by, read_by, statements
+from autograder.source import bound_by, names_bound, read_by, statements
 
 _PEEKS = {"head", "tail", "info", "sample", "show", "help", "dir", "type"}
+
+
+def read_source(
+    path: Path, notebook: Notebook, handout: Notebook | None, run: Callable[..., RunResult]
+) -> "Source":
+    cells = json.loads(without_outputs(content := path.read_bytes()))["cells"]
+    originals = {n: cell if isinstance(cell, dict) else {} for n, cell in enumerate(cells, 1)}
+    markup = read_markup(notebook, [cell.get("metadata") for cell in originals.values()])
+    saved = json.loads(decode_text(content) or "", strict=False).get("cells") or ()
+    raising = {n for n, cell in enumerate(saved, 1) if "'output_type': 'error'" in str(cell)}
+    return Source(path, notebook, markup, handout, originals, raising, run)
 
 
 @dataclass
@@ -33,6 +47,8 @@ class Source:
     handout: Notebook | None
     originals: dict[int, Any]
     """The cells as the file has them."""
+    raising: set[int]
+    """The cells whose saved output is an error."""
     run: Callable[..., RunResult]
     notes: list[Message] = field(default_factory=list)
     only_tests: set[int] = field(default_factory=set)
@@ -45,11 +61,17 @@ class Source:
         return replace(self.notebook, cells=tuple(cells))
 
     @property
+    def shown(self) -> Notebook:
+        """What the markup leaves for students."""
+        return self.version(self.markup.starter)
+
+    @property
     def given(self) -> set[str] | None:
         """The starter's statements. None if the draft has to decide what those are."""
-        if not (self.handout or self.markup.solved or self.markup.questions):
+        is_marked = self.markup.questions or any(number > 0 for number in self.markup.solved)
+        if not (self.handout or is_marked):
             return None
-        cells = (self.handout or self.version(self.markup.starter)).code
+        cells = (self.handout or self.shown).code
         return {ast.unparse(node) for cell in cells for node in statements(cell.source)}
 
     def add_module(self, name: str, text: str) -> None:
@@ -67,14 +89,8 @@ class Source:
     def survey(self) -> tuple[Lesson, RunResult]:
         markup = self.markup
         self.only_tests = markup.test_cells
-        tasks = {
-            number: task
-            for number, task, _ in tasks_in(
-                self.version(
-                    markup.solution | {n: t for n, t in markup.starter.items() if n in self._prose}
-                )
-            )
-        }
+        texts = {cell.number: cell.source for cell in self.shown.prose}
+        tasks = {n: task for n, task, _ in tasks_in(self.version(markup.solution | texts))}
         for cell in (cell for cell in self.notebook.cells if cell.number < 1):
             tasks[cell.number] = Task(f"Write `{cell.source.split()[1]}`.")
         if not markup.questions:
@@ -85,9 +101,8 @@ class Source:
         unnamed = dict(markup.solution)
         named = self._name_shown_values(tasks)
         steps, run = self._surveyed()
-        if (
-            plain := {n for n, name in named.items() if _is_plain_answer(steps, name)}
-        ) != named.keys():
+        plain = {number for number, name in named.items() if _is_plain_answer(steps, name)}
+        if plain != named.keys():
             markup.solution = unnamed
             named = self._name_shown_values({number: tasks[number] for number in plain})
             steps, run = self._surveyed()
@@ -95,44 +110,21 @@ class Source:
         asked = {number: task for number, task in tasks.items() if number not in self.only_tests}
         return Lesson(steps, asked, self.given), run
 
-    @property
-    def _prose(self) -> set[int]:
-        return {cell.number for cell in self.notebook.prose}
-
     def _name_shown_values(self, tasks: dict[int, Task]) -> dict[int, str]:
         """An answer that the cell only shows gets a variable, which the starter then names."""
         solution, named = self.version(self.markup.solution), dict[int, str]()
         firsts = {number for number, _, is_first in tasks_in(solution) if is_first}
+        defined = {n for s in steps_of(solution) if s.is_definition for n in bound_by(s.node)}
         for cell in solution.code if self.given is None else ():
-            nodes, task = statements(cell.source), tasks.get(cell.number, Task())
-            shown = printed(nodes[-1]) if nodes and cell.number in firsts - self.only_tests else []
-            made = {name for node in nodes for name in bound_by(node)}
-            if (
-                len(shown) != 1
-                or not task.asks
-                or made & task.names
-                or cell.source.lstrip().startswith("%")
-            ):
+            task = tasks.get(cell.number, Task())
+            if cell.number not in firsts - self.only_tests or names_bound(cell.source) & task.names:
                 continue
-            defined = {
-                n.name
-                for c in solution.code
-                for n in statements(c.source)
-                if isinstance(n, ast.FunctionDef | ast.ClassDef)
-            }
-            is_peek = (
-                isinstance(shown[0], ast.Name)
-                or called(shown[0]) in _PEEKS
-                or read_by(shown[0]) & defined
-            )
-            # The first rows of a table are a look at it, but those of a ranking are an answer.
-            is_ranking = called(shown[0]) == "head" and "sort" in ast.unparse(shown[0])
-            if (is_ranking or not is_peek) and sum(
-                n.lineno == nodes[-1].lineno for n in nodes
-            ) == 1:
+            if task.asks and (value := _last_shown(cell)) and not read_by(value) & defined:
                 named[cell.number] = name = f"answer_{len(named) + 1}"
-                site = Site(cell, nodes[-1], nodes[-1], nodes[-1])
-                edit = site.becomes("", f"{name} = {ast.unparse(shown[0])}\n{name}")
+                last = statements(cell.source)[-1]
+                edit = Site(cell, last, last, last).becomes(
+                    "", f"{name} = {ast.unparse(value)}\n{name}"
+                )
                 self.markup.solution[cell.number] = edited(Notebook((cell,)), edit).cells[0].source
         return named
 
@@ -170,19 +162,26 @@ class Source:
         number, line = run.number, run.fault.line if run.fault else None
         error = f"{run.fault.name}: {run.fault.text}" if run.fault else run.ending.value
         error = error.partition("\n")[0]
-        outputs = self.originals.get(number, {}).get("outputs") or []
-        was_saved = any(isinstance(o, dict) and o.get("output_type") == "error" for o in outputs)
-        if number in self.markup.solved or not (
-            was_saved or self.markup.questions or number in self.only_tests
-        ):
+        is_meant = number in self.raising | self.only_tests
+        if number in self.markup.solved or not (is_meant or self.markup.questions):
             raise UserError(
                 problem(self.path, "", Message("draft-fails", cell=number, error=error))
             )
-        if not (was_saved or number in self.only_tests):
+        if not is_meant:
             self.notes.append(Message("draft-cell-fails", cell=number, error=error))
         ends = [node.end_lineno or 0 for node in statements(source)]
         kept = "\n".join(source.split("\n")[: max((n for n in ends if n < (line or 0)), default=0)])
         return kept + re.sub(r"(?m)^(?=.)", "# ", source[len(kept) :])
+
+
+def _last_shown(cell: Cell) -> ast.expr | None:
+    """The one value that a cell works out and shows at its end."""
+    nodes = [] if cell.source.lstrip().startswith("%") else statements(cell.source)
+    if not nodes or len(shown := printed(nodes[-1])) != 1 or nodes[-1].col_offset:
+        return None
+    # The first rows of a table are a look at it, but those of a ranking are an answer.
+    is_peek = called(shown[0]) in _PEEKS and "sort" not in ast.unparse(shown[0])
+    return None if is_peek or isinstance(shown[0], ast.Name) else shown[0]
 
 
 def _assigned(source: str) -> set[str]:

@@ -3,13 +3,18 @@
 import ast
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain
 
 from autograder.authoring.draft.answers import Lesson
-from autograder.authoring.draft.markers import CODE_STUB
+from autograder.authoring.draft.markers import CODE_STUB, TEXT_STUB
+from autograder.authoring.draft.record import Record
+from autograder.authoring.draft.source import Source
 from autograder.authoring.draft.steps import Step, name_of
+from autograder.authoring.draft.wording import Task
 from autograder.authoring.secrets import code_lines, squeezed
 from autograder.grading.slips.edits import called
+from autograder.messages import Language, Message
 from autograder.notebook import Cell, Notebook
 from autograder.source import parse
 
@@ -19,7 +24,39 @@ _YOUR_CODE = CODE_STUB.partition("\n")[0]
 _ANCHOR_CHARS = 5, 70
 
 
-def blanked(cell: Cell, lesson: Lesson, probed: set[str]) -> str:
+def starter_of(
+    source: Source, lesson: Lesson, record: Record | None, probed: set[str], language: Language
+) -> Notebook:
+    """`probed` are the names that checks read."""
+    cells, markup = [], source.markup
+    working = {step.cell for step in lesson.work}
+    for cell in source.shown.cells:
+        number, text = cell.number, cell.source
+        if number in markup.written:
+            label = Message("draft-label", number=markup.written.index(number) + 1)
+            slot = (
+                TEXT_STUB if markup.questions else Message("draft-slot", label=label).text(language)
+            )
+            cell, text = replace(cell, kind="markdown"), f"{text.strip()}\n\n{slot}".strip()
+        elif number in markup.solved:
+            text = _with_names(cell, lesson)
+        elif number in working and (lesson.given is None or number < 1):
+            text = _blanked(replace(cell, source=markup.solution[number]), lesson, probed)
+        if record and number in record.cells:
+            text = record.emptied(text, language)
+        if number < 1:  # As a cell, it would overwrite the module that the student writes.
+            first, _, code = text.partition("\n")
+            asked = Message("draft-module", file=first.split()[-1]).text(language)
+            cell, text = (
+                replace(cell, kind="markdown"),
+                f"{asked}\n\n```python\n{code.strip()}\n```",
+            )
+        if text.strip():
+            cells.append(replace(cell, source=text))
+    return Notebook(tuple(cells))
+
+
+def _blanked(cell: Cell, lesson: Lesson, probed: set[str]) -> str:
     """For a notebook with no markers. Settings, data, comments and printing stay."""
     work = [step for step in lesson.work if step.cell == cell.number]
     needed = probed | {name_of(answer.subject) for answer in lesson.answers}
@@ -45,10 +82,12 @@ def blanked(cell: Cell, lesson: Lesson, probed: set[str]) -> str:
     return text if "..." in text or _YOUR_CODE in text else f"{text}\n{_YOUR_CODE}".strip("\n")
 
 
-def with_names(source: str, names: list[str], task: str) -> str:
+def _with_names(cell: Cell, lesson: Lesson) -> str:
     """For a cell with markers: its stub names the answers that neither it nor the text names."""
-    unsaid = [name for name in names if not re.search(rf"\b{re.escape(name)}\b", source + task)]
-    return source.replace(_YOUR_CODE, f"{_YOUR_CODE}: {', '.join(unsaid)}", 1) if unsaid else source
+    said = set(re.findall(r"\w+", f"{cell.source} {lesson.tasks.get(cell.number, Task()).text}"))
+    own = (a.subject for a in lesson.answers if a.step.cell == cell.number and a.form != "plot")
+    unsaid = ", ".join(name for name in own if name.isidentifier() and name not in said)
+    return cell.source.replace(_YOUR_CODE, f"{_YOUR_CODE}: {unsaid}", 1) if unsaid else cell.source
 
 
 def _stub(step: Step, wanted: list[str]) -> Iterator[str]:

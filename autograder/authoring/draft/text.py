@@ -16,7 +16,7 @@ _EXPLAINED = {
 }
 
 
-def rubric_text(rubric: dict[str, Any], notes: list[Message], language: Language) -> str:
+def rubric_text(rubric: dict[str, Any], language: Language) -> str:
     """Written here because no TOML library puts a comment at the first use of each key."""
     explained: set[str] = set()
 
@@ -36,8 +36,6 @@ def rubric_text(rubric: dict[str, Any], notes: list[Message], language: Language
     tables = ("hidden", "experiment", "check", "knob")
     lines = comment(Message("draft-about"))
     lines += entries({key: value for key, value in rubric.items() if key not in tables})
-    for note in notes:
-        lines += ["", *comment(note)]
     for key in tables[:2]:
         if own := list(entries(rubric[key])):
             lines += ["", f"[{key}]", *own]

@@ -31,6 +31,8 @@ _PROBABILITIES_ATOL = 0.01
 @dataclass
 class Values:
     lesson: Lesson
+    answers: list[Answer]
+    """Those that no test decides."""
     solution: Notebook
     starter: Notebook
     run: Callable[..., RunResult]
@@ -40,8 +42,10 @@ class Values:
     unchecked: dict[Answer, Message] = field(default_factory=dict)
 
     def find(self) -> None:
-        cells, answers = code_of(self.solution), list(self.lesson.answers)
-        functions = function_probes(self.lesson, cells, self.run)
+        if not (answers := self.answers):
+            return
+        cells = code_of(self.solution)
+        functions = function_probes(answers, self.lesson, cells, self.run)
         options = {a: [functions[a]] if a in functions else self._options(a) for a in answers}
         stand_ins = {
             answer: objects.later_values(answer, self.lesson)
@@ -176,10 +180,10 @@ class Values:
         return [] if is_last else None
 
 
-def without_heading(notebook: Notebook, lesson: Lesson) -> set[int]:
+def without_heading(notebook: Notebook, lesson: Lesson, answers: list[Answer]) -> set[int]:
     """The text cells that must become headings, to part an answer from what takes its name."""
     texts, found = [cell for cell in notebook.prose if cell.source.strip()], set[int]()
-    for answer in lesson.answers:
+    for answer in answers:
         for later in lesson.overwriting(answer)[:1]:
             above = [cell for cell in texts if cell.number < answer.step.cell]
             between = [cell for cell in texts if answer.step.cell < cell.number < later.cell]
