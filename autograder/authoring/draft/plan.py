@@ -161,7 +161,7 @@ class Planner:
 
 
 def _needs_a_check(answer: Answer, markup: Markup) -> bool:
-    """A question's own tests or marks decide it, and a test that allows many answers outranks one."""
+    """A question's tests or marks decide it, and a test that allows many answers outranks one."""
     if markup.questions:
         untested = (q for q in markup.questions if not (q.tests or q.is_manual))
         return any(answer.step.cell in question.cells for question in untested)

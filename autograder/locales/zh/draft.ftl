@@ -19,11 +19,11 @@ draft-about-constant = 这个答案不随隐藏数据变化，直接粘贴数值
 draft-about-labels = 该标签下的文字由你用 `autograder review` 批改。
 draft-about-knob = 学生改动可调参数不会失分。不允许改动的请删去。
 draft-about-variables = 笔记本自己生成的数据。第二次运行时会改变它，以发现粘贴的数值。
-draft-about-enabled = 没有检查项用到隐藏数据，或者参考答案在隐藏数据上出错。
+draft-about-enabled = 没有检查项用到隐藏数据，或者参考解答在隐藏数据上出错。
 draft-bad-block = 第 { $cell } 个单元格：“{ $marker }”没有配对。Otter 的每个块都需要 BEGIN 和 END。
 draft-bad-question = 第 { $cell } 个单元格：题目或测试的设置不是合法的 YAML，或者分值不是数字。
-draft-cell-fails = 第 { $cell } 个单元格在这里出错（{ $error }），参考答案跳过了它余下的部分。
-draft-test-fails = 参考答案没有通过第 { $cell } 个单元格的测试：`{ $line }`（{ $error }）。你给它的分数改为人工评分。
+draft-cell-fails = 第 { $cell } 个单元格在这里出错（{ $error }），参考解答跳过了它余下的部分。
+draft-test-fails = 参考解答没有通过第 { $cell } 个单元格的测试：`{ $line }`（{ $error }）。你给它的分数改为人工评分。
 draft-no-points = 未检查：第 { $cell } 个单元格。没有测试涉及它，你的标记也没有给它分数。
 draft-no-knob = 第 { $cell } 个单元格有实验记录的标签，但提供给学生的设置都不影响任何数值，因此没有生成实验。
 draft-unchecked = 未检查：`{ $name }`（第 { $cell } 个单元格）。{ $why }
@@ -39,7 +39,7 @@ draft-why-large = 它太大，无法比较。
 draft-why-file = 这个文件无法按文本、CSV、JSON、Excel 或 `.npy` 读回。
 draft-why-object = `{ $type }` 没有可比较的值，笔记本也没有从中取出这样的值。
 draft-written =
-    已生成 { $folder }；参考答案在 { $private }。
+    已生成 { $folder }；参考解答在 { $private }。
       总分：{ $points }
       检查项：{ $checks }
       可调参数：{ $knobs }
@@ -58,7 +58,7 @@ draft-part-results = 实验：运行结果
 draft-part-order = 实验：先预测后改动
 draft-about-before = 下一个单元格中的一行。
 draft-about-after = 这两行之间的单元格由你用 `autograder review` 评分。
-draft-about-hidden = 评分时运行参考答案文件夹中这一项的文件 tests/ID.py。
+draft-about-hidden = 评分时运行参考解答文件夹中这一项的文件 tests/ID.py。
 draft-about-in-notebook = 这项测试必须与笔记本在同一个进程中运行，笔记本有可能找到它。
 draft-about-any-numbering = 各组可以任意编号。
 draft-about-any-sign = 每个成分可以取相反的符号。

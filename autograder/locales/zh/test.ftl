@@ -2,7 +2,7 @@ test-empty = 需要 `code`，或者 `hidden = true` 及对应的文件。
 test-not-python = 测试不是合法的 Python（{ $error }）。
 test-no-place = “{ $text }”必须恰好出现在起始笔记本的一个单元格中，现在出现在 { $count } 个中。
 test-deferred = 这一项在评分时由隐藏测试判定。
-test-solution-fails = 教师的参考答案在这里也没有通过这项测试，因此由教师判定。
+test-solution-fails = 教师的参考解答在这里也没有通过这项测试，因此由教师判定。
 test-astray = 每次运行测试时，你的代码给出的结果都不同，因此由教师判定。
 test-unwritten = 这一部分还没有写。
 test-partial = 测试给出了部分分数。

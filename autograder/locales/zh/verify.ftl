@@ -1,5 +1,5 @@
 verify-solution = 检查“{ $check }”：{ $name } 应当通过，结果却是 { $status }。{ $why }
-verify-unstable = 检查“{ $check }”：参考答案每次运行的结果不同。请给随机步骤设置种子，并在模板中写明。
+verify-unstable = 检查“{ $check }”：参考解答每次运行的结果不同。请给随机步骤设置种子，并在模板中写明。
 verify-starter = 检查“{ $check }”：未改动的模板就能得分。请从模板中删去答案，或设置 `provided = true`。
 verify-still = 检查“{ $check }”：隐藏数据没能让答案变动十倍容差，直接写入数字也能通过。请在 `[hidden] variables` 中列出数据、收紧容差，或设置 `constant = true`。
 verify-tight = 检查“{ $check }”：容差太紧，用 float32 算出的正确答案也无法通过。请把 `rtol` 设为至少 1e-5。
@@ -14,8 +14,8 @@ verify-summary = { $count ->
         [0] 没有问题
        *[other] { $count } 个问题
     }
-verify-step = 正在测试评分标准……
-verify-unwinnable = 检查项“{ $check }”：把参考答案填入起始笔记本后仍不能通过。请让起始笔记本给出的代码与参考答案一致。{ $why }
+verify-step = 正在测试评分规则……
+verify-unwinnable = 检查项“{ $check }”：把参考解答填入起始笔记本后仍不能通过。请让起始笔记本给出的代码与参考解答一致。{ $why }
 verify-secret = { $file } 含有 { $source } 中的一行：`{ $line }`。请删去它；如果学生可以看到这一行，请在该行末尾加上 `{ $mark }`。
 verify-marked = { $file } 含有带标记的答案或隐藏测试：`{ $line }`。
 verify-emptied = 第 { $cell } 个单元格的函数即使只返回 0 也不扣分。请添加用到其结果的检查项或测试。
@@ -32,4 +32,4 @@ verify-no-slips = 试过的失误都不改变结果。
 verify-survivor = 第 { $cell } 个单元格这样改也不扣分：
 verify-fair = 无害的改动都不扣分。
 verify-winnable = 起始笔记本补全后可以得到满分。
-verify-no-secrets = 学生包中没有参考答案或隐藏测试的任何一行。
+verify-no-secrets = 学生包中没有参考解答或隐藏测试的任何一行。
