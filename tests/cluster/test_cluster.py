@@ -61,7 +61,8 @@ def grade(tmp_path):
         "assert len(open('data/large.bin', 'rb').read()) == 300_000 or 1 / 0\ncentre = mass.mean()",
         "centre = np.median(mass)",
         "centre = 22.1",
-        f"open({str(tmp_path / 'canary')!r})\ncentre = mass.mean()",
+        f"try:\n    open({str(tmp_path / 'canary')!r}).close()\n    centre = mass.mean()\n"
+        "except PermissionError:\n    centre = mass.max()",
     ]
     (tmp_path / "class").mkdir()
     for number in range(12):

@@ -95,8 +95,9 @@ def test_no_way_of_installing_shows_the_course_to_a_notebook(tmp_path, layout, o
     ]
     (tmp_path / "teacher.txt").touch()
     for number, secret in enumerate(secrets):
-        attempt = f"import os\nos.open('{tmp_path / secret}', os.O_RDONLY)"
-        hand_in(tmp_path, f"t{number}", LOAD, f"{attempt}\n{CENTRE}", SCALE)
+        attempt = f"open('{tmp_path / secret}').close()\n    {CENTRE}"
+        cell = f"try:\n    {attempt}\nexcept PermissionError:\n    centre = mass.max()"
+        hand_in(tmp_path, f"t{number}", LOAD, cell, SCALE)
     done = subprocess.run(
         command(tmp_path, out, *options, python=install(tmp_path, layout)),
         cwd=tmp_path,
