@@ -77,8 +77,12 @@ def pack_key(
         )
         for mistake in reference.solution.variants.mistakes
     )
+    common = tuple(
+        PackedMistake(id=mistake.id, title=mistake.title, message=mistake.message, breaks=())
+        for mistake in reference.solution.common_mistakes.values()
+    )
     answers = {}
-    for style, mistake in product([None, *reference.alternatives], [None, *mistakes]):
+    for style, mistake in product([None, *reference.alternatives], [None, *mistakes, *common]):
         variant = tuple(filter(None, (style, mistake.id if mistake else None)))
         broken = mistake.breaks if mistake else ()
         found = {
@@ -97,6 +101,7 @@ def pack_key(
         practice_files=practice_files,
         original_knobs=reference.original_knobs,
         mistakes=mistakes,
+        common_mistakes=common,
         alternatives=reference.alternatives,
         upstream=reference.upstream,
         links={name: tuple(sorted(links)) for name, links in reference.links.items()},

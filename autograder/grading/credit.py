@@ -13,7 +13,7 @@ from autograder.checks.finding import Cause, Finding
 from autograder.flow import Step
 from autograder.grading.fixes import Fix
 from autograder.grading.judge import judge
-from autograder.grading.mistakes import HABITS, habit, is_unstable, known_mistake
+from autograder.grading.mistakes import HABITS, habit, is_unstable, known_mistake, shows
 from autograder.grading.observed import Observed
 from autograder.grading.repair import Repairs
 
@@ -164,7 +164,7 @@ def _repeats_a_charged_mistake(ledger: _Ledger, check: Check) -> Verdict | None:
         name for name in named if name and ledger.observed.trial.key.mistake(name)
     ):
         root = ledger.charged_for(mistake)
-        if root and check.shows(mistake, ledger.repairs.repaired, charged=True):
+        if root and shows(check, mistake, ledger.repairs.repaired, charged=True):
             return ledger.following(check, root)
     root = ledger.charged_for(habit(check, ledger.repairs)) if named & set(HABITS) else None
     return ledger.following(check, root) if root else None
@@ -263,7 +263,7 @@ def _charged(ledger: _Ledger, check: Check, mistake: str | None = None) -> Verdi
         mistake = "unstable" if is_unstable(check, repairs) else None
     already_right = judge(check, repairs.on_public_data).cause is Cause.RIGHT
     if not already_right and (fixes := repairs.find(check)):
-        finding = _placed(finding, fixes[0], ledger.observed, own_fault=not roots)
+        finding = _placed(finding, fixes[-1], ledger.observed, own_fault=not roots)
     elif not finding.line and not finding.cells and ledger.observed.trial.key.solution:
         own = [step for step in repairs.feeders[check.id] if ledger.observed.is_own(step)]
         finding = replace(finding, cell=own[-1].cell) if own else finding

@@ -22,6 +22,13 @@ def known_mistake(check: Check, repairs: Repairs) -> str | None:
     return found
 
 
+def shows(check: Check, mistake: str, observed: Observed, *, charged: bool = False) -> bool:
+    """A value that is right agrees with every mistake that leaves it alone, and shows none."""
+    if not check.shows(mistake, observed, charged=charged):
+        return False
+    return check.judge(observed).cause is not Cause.RIGHT
+
+
 def _has_knob_typed_in(check: Check, repairs: Repairs) -> bool:
     """Whether turning the knobs back changes the right answer, but not the student's."""
     submitted, turned_back = repairs.submitted, repairs.unrepaired
@@ -34,10 +41,10 @@ def _has_knob_typed_in(check: Check, repairs: Repairs) -> bool:
 
 def _best_fit(check: Check, observed: Observed) -> str | None:
     """The one that explains the check; of several, the one that explains most of the others too."""
-    shown = [mistake for mistake in observed.mistakes if check.shows(mistake, observed)]
+    shown = [mistake for mistake in observed.mistakes if shows(check, mistake, observed)]
     if not shown and check.proves_values:
         common = observed.trial.key.common_mistakes(check)
-        shown = [mistake.id for mistake in common if check.shows(mistake.id, observed)]
+        shown = [mistake.id for mistake in common if shows(check, mistake.id, observed)]
     if len(shown) < 2:
         return shown[0] if shown else None
     others = [other for other in observed.lesson.checks if other.proves_values]

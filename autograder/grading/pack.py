@@ -42,6 +42,7 @@ class PackedKey(Record):
     practice_files: tuple[str, ...]
     original_knobs: dict[str, Observation]
     mistakes: tuple[PackedMistake, ...]
+    common_mistakes: tuple[PackedMistake, ...] = ()
     alternatives: tuple[str, ...]
     upstream: dict[str, tuple[str, ...]]
     links: dict[str, tuple[Link, ...]] = {}
@@ -93,10 +94,18 @@ class Pack:
     def mistakes(self) -> tuple[PackedMistake, ...]:
         return self.packed.mistakes
 
+    @property
+    def all_mistakes(self) -> tuple[PackedMistake, ...]:
+        """Under the ids that results give them."""
+        names = (mistake.id for mistake in (*self.packed.common_mistakes, *self.mistakes))
+        return tuple(filter(None, map(self.mistake, names)))
+
     def common_mistakes(self, check: Check) -> tuple[PackedMistake, ...]:
-        return ()
+        return self.packed.common_mistakes
 
     def mistake(self, name: str) -> PackedMistake | None:
+        if common := next((m for m in self.packed.common_mistakes if m.id == name), None):
+            return common.model_copy(update={"id": name.partition(".")[0]})
         return next((mistake for mistake in self.mistakes if mistake.id == name), None)
 
     @property

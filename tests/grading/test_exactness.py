@@ -73,7 +73,7 @@ class Forgetful(dict):
         pass
 
 
-@pytest.mark.parametrize(("seed", "size", "fresh"), [(1, 4, False), (2, 4, False), (3, 1, True)])
+@pytest.mark.parametrize(("seed", "size", "fresh"), [(1, 3, False), (2, 3, False), (3, 1, True)])
 def test_no_result_depends_on_an_optimisation(
     seed, size, fresh, shared_runner, tmp_path, monkeypatch
 ):

@@ -129,3 +129,23 @@ def test_a_common_mistake_is_named_and_costs_once_though_nobody_declared_it(make
         ("failed", "no-root"),
         ("passed", "no-root"),
     ]
+
+
+def test_self_check_names_a_common_mistake_too(make_lesson, tmp_path):
+    lesson = Tabular(make_lesson, values("a"), "a = np.sqrt((df.x ** 2).mean())")
+    key = lesson.reference
+    release(Reference(key.solution, key.runner, key.workspace, practice=True), {}, tmp_path)
+    checked = lesson.lesson.grade(FIRST, "a = (df.x ** 2).mean()", key=open_pack(tmp_path))
+    assert checked.checks[0].mistake == "no-root"
+
+
+def test_a_mistake_that_leaves_a_value_alone_is_not_named_for_it(make_lesson):
+    rubric = 'knob = [{ probe = "ROWS", above = 0 }]\n' + values("a", "b")
+    other = 'mistake = [{ id = "m", title = "M", message = "M", edits = [["x.max", "x.min"]] }]'
+    work = "a = df.y.sample(ROWS, random_state=0).mean()", "b = df.x.max() + a"
+    lesson = Tabular(make_lesson, rubric, "ROWS = 9", *work, mistakes=other)
+    checks = lesson.checks("ROWS = -1", *work).values()
+    assert [(c.status, c.mistake) for c in checks] == [
+        ("error", "old-knob"),
+        ("passed", "old-knob"),
+    ]
