@@ -95,7 +95,7 @@ def self_check(
     Without a `candidate`, the notebook's own files and earlier versions are looked for near it.
     """
     assignment = pack.assignment
-    header = header_for(assignment, pack.mistakes, runner, language)
+    header = header_for(assignment, pack.all_mistakes, runner, language)
     differing = [
         Message("pack-version", name=name, yours=runner.versions.get(name, "-"), course=version)
         for name, version in pack.packed.versions.items()
