@@ -2,7 +2,7 @@
 
 import sqlite3
 
-from flask import Flask, Response, request, url_for
+from flask import Flask, Response, current_app, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFError, generate_csrf
 from werkzeug.exceptions import HTTPException, SecurityError
@@ -39,13 +39,12 @@ def create_app(site: Site, address: Address) -> Flask:
 
 
 def _seat(name: str) -> Seat:
+    is_teacher = me().role is Role.TEACHER
     return Seat(
         context.site().desks.of(known(name)),
         me().name,
-        may_adjust=me().role is Role.TEACHER,
-        home=url_for("grades.home", name=name)
-        if me().role is Role.TEACHER
-        else url_for("staff.home"),
+        may_adjust=is_teacher,
+        home=url_for("grades.home", name=name) if is_teacher else url_for("staff.home"),
         csrf_token=generate_csrf(),
         language=language(),
         claims=StoredClaims(context.site().database, name),
@@ -71,6 +70,7 @@ def _refuse(error: HTTPException) -> ResponseReturnValue:
 
 def _disk_trouble(error: Exception) -> ResponseReturnValue:
     cause = getattr(error, "strerror", None) or str(error)
+    current_app.logger.error("%s: %s", request.endpoint, error)
     return _problem(Message("serve-disk-trouble", cause=cause), 507)
 
 

@@ -31,13 +31,14 @@ _speaking = threading.Lock()
 
 
 def main(course: Path, language: Language) -> None:
+    sys.stdout = sys.stderr  # What a library prints must not be taken for a reply.
     gc.set_threshold(50_000)  # Checks make many objects, and little garbage.
     with LocalRunner(sandbox=True, private=[course]) as runner:
         try:
             runner.run(RunRequest(((1, "pass"),)))
-        except NoSandbox as refusal:
-            return _say(refusal=refusal.text(language))
-        _say(refusal="")
+        except NoSandbox:
+            return _say(sandbox=False)
+        _say(sandbox=True)
         for line in sys.stdin:
             order = json.loads(line)
             threading.Thread(target=_obey, args=[order, runner, language], daemon=True).start()
@@ -87,7 +88,7 @@ def _warm(pack_folder: Path, runner: LocalRunner, language: Language) -> None:
 
 def _say(**facts: object) -> None:
     with _speaking:
-        print(json.dumps(facts), flush=True)
+        print(json.dumps(facts), file=sys.__stdout__, flush=True)
 
 
 if __name__ == "__main__":

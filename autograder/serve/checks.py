@@ -55,7 +55,7 @@ class Checks:
         self._warmed: set[Path] = set()
         self._stopping = threading.Event()
         self._answered = threading.Event()
-        self._refusal = ""
+        self._has_sandbox = True
         self._threads = [threading.Thread(target=f, daemon=True) for f in (self._keep, self._feed)]
 
     def __len__(self) -> int:
@@ -66,8 +66,8 @@ class Checks:
         for thread in self._threads:
             thread.start()
         self._answered.wait()
-        if self._refusal:
-            raise NoSandbox(Message("serve-no-sandbox", reason=self._refusal))
+        if not self._has_sandbox:
+            raise NoSandbox(Message("serve-no-sandbox"))
         if not self._ready:
             raise GraderError("the checker did not start")
 
@@ -114,7 +114,7 @@ class Checks:
         arguments = [str(self._course), self._language]
         while not self._stopping.is_set():
             with (
-                suppress(OSError),
+                suppress(OSError, json.JSONDecodeError),
                 child(
                     "autograder.serve.checker", arguments, self._course, niceness=5, stderr=None
                 ) as process,
@@ -133,8 +133,8 @@ class Checks:
                     match json.loads(line):
                         case {"student": student, "failed": failed}:
                             self._queue.finish(student, time.monotonic(), failed=failed)
-                        case {"refusal": refusal}:
-                            self._ready, self._refusal = not refusal, refusal
+                        case {"sandbox": works}:
+                            self._ready = self._has_sandbox = works
                             self._answered.set()
                     self._changed.notify()
         finally:

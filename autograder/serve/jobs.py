@@ -47,7 +47,7 @@ class Job:
 
 
 class Jobs:
-    """One at a time, in order. A job that a kill cut short has no exit code, and so runs again."""
+    """One at a time. A job that a kill cut short has no exit code, and so runs again."""
 
     def __init__(self, course: Path, database: Database) -> None:
         self._course = course
@@ -127,8 +127,9 @@ class Jobs:
                 self._wanted.set()
 
     def _run_next(self) -> None:
-        query = "SELECT * FROM jobs WHERE exit_code IS NULL ORDER BY id LIMIT 1"
-        for row in self._database.rows(query):
+        # Nobody waits for a test as they do for a pack or for grades.
+        query = "SELECT * FROM jobs WHERE exit_code IS NULL ORDER BY kind = ?, id LIMIT 1"
+        for row in self._database.rows(query, Kind.VERIFY):
             self._lines.clear()
             self._current = row["id"]
             exit_code = self._run([row["kind"], *json.loads(row["arguments"])])

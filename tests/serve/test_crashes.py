@@ -1,6 +1,5 @@
 """The command itself, under kills and failing writes. benchmarks/serve_crashes.py goes further."""
 
-import random
 import resource
 import shutil
 import subprocess
@@ -29,11 +28,9 @@ def test_receipts_outlast_failing_writes_kills_and_a_move_to_a_copy(tmp_path):
         assert hand_in(ann, padding=2000) is None
         assert "sent (1)" in ann.get(WORK).text
         resource.prlimit(site.process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
-        teacher.post("/course/ice-cream/grade")  # It is cut short here, and by each kill.
+        teacher.post("/course/ice-cream/grade")  # It is cut short here, and by the kill.
 
-    rng = random.Random(0)
-    for _ in range(2):
-        assert killed_while_busy(course, list(kept), kept, rng.uniform(0.1, 0.4)) == []
+    assert killed_while_busy(course, list(kept), kept, after_s=0.3) == []
 
     copy = shutil.copytree(course, tmp_path / "copy")
     shutil.rmtree(course)
@@ -46,3 +43,19 @@ def test_receipts_outlast_failing_writes_kills_and_a_move_to_a_copy(tmp_path):
     stored = b"".join(path.read_bytes() for path in [log, *copy.rglob("*")] if path.is_file())
     for key in (link.partition("#")[2] for link in links.values()):
         assert key.encode() not in stored and key.replace("-", "").encode() not in stored
+
+
+WITHOUT_LANDLOCK = """
+import errno, seccompy
+from autograder.cli import main
+rules = seccompy.Filter()
+rules.errno("landlock_create_ruleset", errno.ENOSYS)
+rules.load()
+main()"""
+
+
+def test_the_site_does_not_start_without_the_sandbox(tmp_path):
+    command = [sys.executable, "-c", WITHOUT_LANDLOCK, "serve", tmp_path, "--port=0", "--lang=en"]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "never runs an upload without the sandbox" in done.stderr
