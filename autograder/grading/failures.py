@@ -3,6 +3,7 @@
 import ast
 import builtins
 import re
+import sys
 import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -163,6 +164,8 @@ class Failures:
         if later := [s.cell for s in self._flow.steps if s.cell > step.cell and name in s.makes]:
             message = Message("slip-out-of-order", cell=step.cell, name=name, later=later[0])
             return failure(Cause.RAISED, message, "out-of-order")
+        if fault.text.startswith("f-string") and sys.version_info < (3, 12):
+            return failure(Cause.OUR_MACHINE, Message("cell-newer-python", cell=cell, error=error))
         if fault.library_lacks:
             return failure(Cause.OUR_MACHINE, Message("cell-library", cell=cell, error=error))
         kind = getattr(builtins, fault.name, None)

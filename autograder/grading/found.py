@@ -36,14 +36,22 @@ class Place:
     first: int = 0
     """Which of the cell's numbers; from the end if it is negative."""
     count: int = 1
+    every: int = 1
+    """Takes only every second of the numbers, or every third."""
     name: str = field(default="", compare=False)
     """What the student would call it."""
+    is_named: bool = field(default=False, compare=False)
+    """It has the rubric's own name, as a key does, so it is surely meant as this answer."""
+
+    @property
+    def is_output(self) -> bool:
+        return not self.probe or bool(self.probe.after)
 
     def values(self, run: RunResult) -> list[Observation]:
         if self.probe:
             return run.values(self.probe)
         outputs = (printed_in(cell) for cell in run.cells if cell.number == self.cell)
-        numbers = next(outputs, ())[self.first :][: self.count]
+        numbers = next(outputs, ())[self.first :: self.every][: self.count]
         if len(numbers) < self.count:
             return []
         wire = encode([number.value for number in numbers] if self.count > 1 else numbers[0].value)
@@ -51,7 +59,7 @@ class Place:
 
     @property
     def words(self) -> Message:
-        if self.probe:
+        if not self.is_output:
             return Message("search-in-variable", name=self.name, cell=self.cell)
         return Message("search-in-output", cell=self.cell)
 
@@ -94,11 +102,11 @@ def _renamed(probe: Probe, pairs: tuple[tuple[str, str], ...]) -> Probe:
 def printed_in(cell: CellRun) -> tuple[Printed, ...]:
     """A table is shown as HTML, and so is left out: it is no answer to any one question."""
     texts = (output.data for output in cell.outputs if output.kind in ("stdout", "text"))
-    return _numbers_in("\n".join(texts)[-_MAX_OUTPUT_CHARS:])
+    return numbers_in("\n".join(texts)[-_MAX_OUTPUT_CHARS:])
 
 
 @lru_cache(maxsize=256)
-def _numbers_in(text: str) -> tuple[Printed, ...]:
+def numbers_in(text: str) -> tuple[Printed, ...]:
     numbers = []
     for match in _NUMBER.finditer(text):
         whole, fraction, exponent = match[1], match[2] or "", min(int(match[3] or 0), 300)

@@ -227,7 +227,8 @@ class Observed:
         """The student's names that a check is about."""
         if place := self.found.places.get(check.id):
             printing = (step.reads for step in self.flow.in_cell(place.cell))
-            return names_in([place.probe]) if place.probe else frozenset().union(*printing)
+            held = names_in([place.probe] if place.probe else [])
+            return held or frozenset().union(*printing)
         probes = (*check.probes.values(), *(finding.rests_on if finding else ()))
         return names_in(map(self.found.translated, probes))
 

@@ -48,11 +48,18 @@ class Mending:
             mark
             for cell, node, method in self.wraps
             for mark in (
-                (cell, node.lineno, node.col_offset, f"__autograder__.{method}(("),
-                (cell, node.end_lineno or 0, node.end_col_offset or 0, "))"),
+                (
+                    cell,
+                    node.lineno,
+                    node.col_offset,
+                    -len(ast.dump(node)),
+                    f"__autograder__.{method}((",
+                ),
+                (cell, node.end_lineno or 0, node.end_col_offset or 0, 0, "))"),
             )
         ]
-        for cell, line, column, text in sorted(marks, reverse=True):
+        # Of two expressions that start at one place, the larger one is opened first.
+        for cell, line, column, _, text in sorted(marks, reverse=True):
             old = code[cell][line - 1].encode()
             column += len(magic[0]) if (magic := re.match(rb"%time[ \t]+", old.lstrip())) else 0
             code[cell][line - 1] = (old[:column] + text.encode() + old[column:]).decode()
@@ -64,10 +71,14 @@ class Mending:
         return tuple((number, "\n".join(lines)) for number, lines in code.items())
 
 
-def mended(notebook: Notebook, run: Callable[[Mending], tuple[RunResult, Failures]]) -> Mending:
+def mended(
+    notebook: Notebook,
+    run: Callable[[Mending], tuple[RunResult, Failures]],
+    wraps: tuple[Wrap, ...],
+) -> Mending:
     flow = flow_of(notebook)
     clocks = tuple((cell, node, "unseeded") for cell, node in seeds_from_the_clock(flow))
-    mending = Mending(notebook, clocks)
+    mending = Mending(notebook, clocks + wraps)
     for _ in range(_MAX_RUNS):
         result, failures = run(mending)
         better = mending

@@ -80,6 +80,8 @@ def remarks(
         yield Remark(Message("cell-not-attempted"), audience="teacher", flag=Flag.NOT_ATTEMPTED)
     for cell in trial.mending.cells_that_read_the_clock[:1]:
         yield Remark(Message("cell-clock", cell=cell), cell, "problem", flag=Flag.UNSTEADY)
+    if trial.wraps:
+        yield Remark(Message("cell-older-pandas"))
     yield from _failures(observed, results)
     yield from islice(_events(trial), 2 * _MAX_PER_KIND)
     yield from islice(_stale_outputs(trial), 1)

@@ -9,6 +9,7 @@ from autograder.grading.explain import explain
 from autograder.grading.judge import judge
 from autograder.grading.key import KnownMistake
 from autograder.grading.observed import Observed
+from autograder.grading.older import as_on_older_pandas
 from autograder.grading.remarks import flags_of, remarks
 from autograder.grading.search import find_answers
 from autograder.grading.trial import Trial
@@ -56,7 +57,7 @@ def judge_trial(trial: Trial, blank: SubmissionResult, language: Language) -> Su
     """The result with each check out of one point."""
     checks, observed = trial.assignment.rubric.checks, Observed(trial)
     findings = {check.id: judge(check, observed) for check in checks}
-    for look_again in (without_shifted_draws, find_answers):
+    for look_again in (without_shifted_draws, find_answers, as_on_older_pandas):
         if (wider := look_again(observed, findings)) is not observed:
             observed, findings = wider, {check.id: judge(check, wider) for check in checks}
     verdicts = credit(observed, findings)

@@ -9,7 +9,7 @@ from propcache import cached_property
 from autograder.flow import Step
 from autograder.grading.failures import Failures
 from autograder.grading.key import AnswerKey
-from autograder.grading.obstacles import Mending, mended
+from autograder.grading.obstacles import Mending, Wrap, mended
 from autograder.grading.running import request_for, run_in_full
 from autograder.notebook import Notebook
 from autograder.rubric.assignment import Assignment
@@ -31,6 +31,8 @@ class Trial:
     """Earlier versions of the notebook, oldest first."""
     shown: bool = True
     """A report will show its run on public data."""
+    wraps: tuple[Wrap, ...] = ()
+    """Expressions that are to behave as they did on an older library."""
     _runs: dict[RunRequest, RunResult] = field(default_factory=dict)
 
     @cached_property
@@ -39,7 +41,7 @@ class Trial:
             result = self._public(mending)
             return result, self.failures_in(result, mending.passed_over)
 
-        return mended(self.notebook, attempt)
+        return mended(self.notebook, attempt, self.wraps)
 
     @property
     def public(self) -> RunResult:

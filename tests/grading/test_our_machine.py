@@ -1,6 +1,7 @@
 """What fails only here costs no point without a person's look."""
 
 from dataclasses import replace
+from importlib.metadata import version
 
 import pytest
 from lessons import notebook_bytes
@@ -65,3 +66,59 @@ def test_an_extra_random_draw_does_not_spoil_data_that_the_starter_makes(make_le
     extra = f"print({source}.normal())"
     assert lesson.statuses(seeded, extra, noisy, "top = noisy.max()") == ["passed"]
     assert lesson.statuses(seeded, extra, noisy, "top = noisy.min()") == ["failed"]
+
+
+GAPS = "df['y'] = df.y.where(df.y > 5)"
+
+
+@pytest.fixture(scope="module")
+def filled(make_lesson):
+    return Tabular(make_lesson, values("m"), GAPS, "m = df.y.fillna(1).mean()")
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "df['y'].fillna(1, inplace=True)\nm = df.y.mean()",
+        "df.y[df.y.isna()] = 1\nprint(df.y.mean())",
+        "for c in df.columns[1:]:\n    df[c].loc[df[c].isna()] = 1\nm = df.y.mean()",
+        "m = df.loc[:, ~(df.dtypes == 'object')].fillna(1).mean()[1]",
+    ],
+)
+def test_what_is_right_on_pandas_2_passes(filled, cell):
+    assert filled.statuses(GAPS, cell) == ["passed"]
+    assert filled.statuses(GAPS, cell.replace("(1", "(2").replace("= 1", "= 2")) != ["passed"]
+
+
+def test_an_attempt_that_pandas_3_ignored_stays_without_effect(filled):
+    if int(version("pandas").partition(".")[0]) < 3:
+        pytest.skip("it does have an effect on pandas 2")
+    result = filled.grade(GAPS, "df['y'].fillna(0, inplace=True)", "m = df.y.fillna(1).mean()")
+    assert (result.score, result.notes) == (5, ())
+
+
+@pytest.mark.parametrize(
+    ("cells", "status"),
+    [
+        (["mine = pd.read_csv('/home/me/renamed.csv')", "t = mine.y.nlargest(5).mean()"], "review"),
+        (["import not_installed as sns", "ax = sns.plot(df.y)", "t = df.y.max()"], "missing"),
+    ],
+)
+def test_a_search_cannot_rule_out_what_did_not_run_here(lesson, cells, status):
+    assert lesson.statuses(*cells) == [status]
+
+
+def test_quotes_that_need_a_newer_python_cost_nothing(lesson):
+    assert lesson.statuses('print(f"{df["y"].nlargest(5).mean()}")') in (["review"], ["passed"])
+
+
+def test_a_stopped_cell_counts_if_its_saved_output_shows_the_answer(lesson):
+    key = lesson.reference
+    right = key.answers(key.assignment.rubric.checks[0], key.public)[0].value
+    notebook = read_notebook(notebook_bytes(FIRST, "best.mean()", "best = df.y.nlargest(5)"))
+    statuses = []
+    for number in (right, right + 1):
+        cells = (replace(cell, saved="ok", saved_text=f"{number:.3f}\n") for cell in notebook.cells)
+        result = lesson.lesson.grade_notebook(replace(notebook, cells=tuple(cells)))
+        statuses.append(result.checks[0].status)
+    assert statuses == ["review", "missing"]

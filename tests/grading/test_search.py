@@ -152,3 +152,69 @@ def test_a_slip_beside_a_found_function_is_still_repaired(function):
     define = "def f(M, u, p):\n    return np.mean((M @ u) ** p)"
     use = "total = f(T[3:], v, POWER)\nhalf = np.sqrt(total) / 2"
     assert function.losses("POWER = 2", TABLE, define, use) == {"total": 5}
+
+
+@pytest.fixture(scope="module")
+def survey(make_lesson):
+    rubric = """check = [
+      { id = "means", probe = "means", points = 5 },
+      { id = "scores", probe = "scores", atol = 0.005, points = 5 },
+      { id = "ratio", probe = "ratio", atol = 0.005, points = 5 },
+      { id = "commonest", probe = "commonest", constant = true, points = 5 },
+    ]"""
+    return Tabular(make_lesson, rubric, *(f"{name} = {code}" for name, code in ANSWERS.items()))
+
+
+SCORE = "(df.y ** p).mean()"
+LOOP = "for p in (0.5, 1.1, 1.3)"
+ANSWERS = {
+    "means": "df.groupby('zone').y.mean()",
+    "scores": f"[{SCORE} {LOOP}]",
+    "ratio": RATIO,
+    "commonest": "df.zone.mode()[0]",
+}
+BODY = "".join(f"    {name} = {code}\n" for name, code in ANSWERS.items())
+RESULT = "{" + ", ".join(f"{name!r}: {code}" for name, code in ANSWERS.items()) + "}"
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [f"def report(show=True):\n{BODY}", f"def report():\n{BODY}report()", f"r = {RESULT}", RESULT],
+    ids=["a function that is never called", "one that returns nothing", "keys", "shown keys"],
+)
+def test_the_rubrics_name_counts_in_a_function_and_as_a_key(survey, cell):
+    assert survey.statuses(cell) == ["passed"] * 4
+
+
+def test_a_variable_in_a_function_is_judged_like_any_other(survey):
+    key = survey.reference
+    right = key.answers(key.assignment.rubric.checks[2], key.public)[0].value
+    body = BODY.replace(RATIO, str(right)).replace("y.mean()", "y.max()")
+    checks = survey.checks(f"def report():\n{body}")
+    assert [check.cause for check in checks.values()] == ["wrong", "right", "pasted", "right"]
+
+
+@pytest.mark.parametrize(
+    "scores",
+    [
+        f"by_power = {{p: {SCORE} {LOOP}}}",
+        f"pairs = [(p, {SCORE}) {LOOP}]",
+        f"{LOOP}:\n    print(p, round({SCORE}, 2))",
+    ],
+)
+def test_answers_that_are_only_shown_rounded_or_kept_by_setting(survey, scores):
+    cells = ANSWERS["means"], scores, f"print(f'{{{RATIO}:.2f}}')", ANSWERS["commonest"]
+    assert survey.statuses(*cells) == ["passed", "passed", "passed", "review"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "status"),
+    [
+        (f"print(f'{{{RATIO}:.2f}}')", "review"),
+        (f"pd.DataFrame({{'r': {RATIO} * np.arange(5) / 2}})", "review"),
+        (f"[{RATIO} * k / 20 for k in range(40)]", "review"),
+    ],
+    ids=["fewer digits than the check needs", "one cell of a table", "a sweep"],
+)
+def test_what_is_only_shown_may_prove_too_little(value, cell, status):
+    assert value.statuses(cell) == [status]

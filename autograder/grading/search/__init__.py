@@ -9,6 +9,7 @@ from autograder.checks.finding import Finding
 from autograder.grading.observed import Observed
 from autograder.grading.search.doubts import add_doubts
 from autograder.grading.search.functions import find_functions
+from autograder.grading.search.inner import find_locals
 from autograder.grading.search.knobs import find_knobs
 from autograder.grading.search.progress import Progress
 from autograder.grading.search.values import find_values, name_the_data
@@ -19,6 +20,7 @@ def find_answers(observed: Observed, findings: dict[str, Finding]) -> Observed:
     progress = Progress(observed, findings)
     if not progress.is_worth_a_search:
         return observed
+    find_locals(progress)
     name_the_data(progress)
     find_functions(progress)
     if find_knobs(progress):  # The right answers are then those for the student's own setting.

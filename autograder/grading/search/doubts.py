@@ -9,6 +9,7 @@ from autograder.checks.value import ValueCheck
 from autograder.grading.judge import judge
 from autograder.grading.running import names_in
 from autograder.grading.search.progress import Progress, call_in
+from autograder.grading.search.stopped import may_hide
 from autograder.messages import Message
 from autograder.source import notebook_names
 
@@ -28,6 +29,8 @@ def add_doubts(progress: Progress) -> None:
                 progress.doubts[check.id] = (Message("search-unproved", place=place.words),)
         elif check.id in functions & used and _could_not_be_called(check, now[check.id], progress):
             progress.doubts[check.id] = (*now[check.id].reasons, Message("search-no-function"))
+        elif _is_lacking(check, now[check.id], progress) and (failure := may_hide(check, observed)):
+            progress.doubts[check.id] = (Message("search-not-run", cell=failure.cell),)
     for other in observed.lesson.checks:
         if other.id in now.keys() - right and (
             name := _out_of_sight(other, now[other.id], progress)
@@ -35,9 +38,19 @@ def add_doubts(progress: Progress) -> None:
             progress.doubts.setdefault(other.id, (Message("search-cannot-tell", name=name),))
 
 
+def _is_lacking(check: ValueCheck, finding: Finding, progress: Progress) -> bool:
+    """Whether the notebook has no such name at all, rather than a gap that it has left."""
+    names = progress.observed.names(check) - progress.observed.flow.names
+    return finding.cause is Cause.MISSING and bool(names & progress.lacking)
+
+
 def _is_unproved(check: ValueCheck, progress: Progress, failed: set[str], is_used: bool) -> bool:
     """`failed` are the checks on functions that did not pass."""
-    if check.id in progress.unproved or not progress.observed.moves(check):
+    if check.id in progress.unproved:
+        return True
+    if progress.places[check.id].is_named:
+        return False
+    if not progress.observed.moves(check):
         return True
     if (call := call_in(check)) and (way := progress.ways.get(ast.unparse(call.func))):
         spare = progress.tried[check.id] - {each.function for each in progress.ways.values()}

@@ -20,6 +20,7 @@ from autograder.values.forms import as_array, rows_of
 from autograder.values.model import Scalar, Value
 
 _SURVEY = "from autograder.kernel.inside.survey import"
+_SHOWN = f"{_SURVEY} last_shown\nshown = last_shown()"
 MAX_PARTS = 10
 _MAX_VARIABLES = 1000
 _MAX_PATH_CHARS = 200
@@ -36,6 +37,7 @@ class Held(NamedTuple):
     place: Place
     seen: Observation
     variable: str
+    is_in_a_table: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +79,17 @@ class Survey:
         }
 
     @cached_property
+    def _last_expressions(self) -> dict[Probe, int]:
+        """For each cell that ends in an expression of the student's."""
+        last = {step.cell: step for step in self.observed.flow.steps}
+        sizes, setup = tuple(sorted(self.sizes)), f"{_SHOWN}\n{_SURVEY} places"
+        return {
+            Probe(f"places(shown, {sizes})", setup, (cell, 0)): cell
+            for cell, step in last.items()
+            if step.nodes and isinstance(step.nodes[-1], ast.Expr) and self.observed.is_own(step)
+        }
+
+    @cached_property
     def _first_calls(self) -> Probe:
         last_cell = self.observed.notebook.code[-1].number
         return Probe("first_calls()", f"{_SURVEY} first_calls", (last_cell, 0))
@@ -95,7 +108,7 @@ class Survey:
             if self.calls and step.is_definition
         )
         arguments = (self._arguments(check, call) for check, call in self.calls)
-        probes = (*self._lookups, self._first_calls, *arguments)
+        probes = (*self._lookups, *self._last_expressions, self._first_calls, *arguments)
         observed = self.observed
         pins = () if self.data == observed.public_data else observed.original_pins
         watching = replace(observed, fixes=(*observed.fixes, *fixes), pins=pins)
@@ -103,16 +116,27 @@ class Survey:
 
     @cached_property
     def held(self) -> list[Held]:
-        return [held for probe, made in self._lookups.items() for held in self._held(probe, *made)]
+        return [
+            Held(Place(cell, Probe(path), name=path.replace(f"np.ravel({name})", name)), seen, name)
+            for probe, (cell, name) in self._lookups.items()
+            for path, seen in self._parts(probe, cell, name)
+        ]
 
-    def _held(self, probe: Probe, cell: int, name: str) -> Iterator[Held]:
+    @cached_property
+    def shown(self) -> list[Held]:
+        """The values that cells end in, and their parts."""
+        return [
+            Held(Place(cell, Probe(path, _SHOWN, (cell, 0)), name=path), seen, "", "ravel" in path)
+            for probe, cell in self._last_expressions.items()
+            for path, seen in self._parts(probe, cell, "shown")
+        ]
+
+    def _parts(self, probe: Probe, cell: int, name: str) -> Iterator[tuple[str, Observation]]:
         seen = self.run.last(probe)
         for item in seen.value if seen and isinstance(seen.value, list) else ():
             match item:
                 case [str(path), value] if expression := _expression(path, name):
-                    shown = expression.replace(f"np.ravel({name})", name)
-                    place = Place(cell, Probe(expression), name=shown)
-                    yield Held(place, Observation(cell, encode(value)), name)
+                    yield expression, Observation(cell, encode(value))
 
     @cached_property
     def variables(self) -> dict[str, int]:

@@ -3,15 +3,14 @@
 import ast
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import NamedTuple
-
-import numpy as np
 
 from autograder.checks.agreement import agree
 from autograder.checks.base import DEFAULT_RULE
 from autograder.checks.value import ValueCheck
-from autograder.grading.found import Place, printed_in, renamed
+from autograder.grading.found import Place, renamed
 from autograder.grading.observed import Observed
+from autograder.grading.search.candidates import MAX_PLACES, Candidate, power_of_ten, scaled
+from autograder.grading.search.outputs import in_outputs
 from autograder.grading.search.progress import (
     Progress,
     call_in,
@@ -19,28 +18,14 @@ from autograder.grading.search.progress import (
     looking_at,
     on_each_data,
 )
-from autograder.grading.search.survey import MAX_PARTS, Held, Survey, parts_of, sizes_of
+from autograder.grading.search.survey import Held, parts_of, sizes_of
 from autograder.runs import Observation, Probe
 from autograder.source import names_bound, notebook_names
-from autograder.values.codec import encode
 from autograder.values.compare import Rule, same
-from autograder.values.forms import as_numbers
 from autograder.values.model import Value
 
 _MAX_CANDIDATES = 12
 _MAX_VARIABLES = 60
-_MAX_PLACES = 100
-"""Among more values of the answer's size, one could be right by trying them all."""
-_SURE_DIGITS = 4
-_POWERS = (100, 0.01, 10, 0.1, 1e3, 1e-3, 1e4, 1e-4, 1e6, 1e-6)
-
-
-class Candidate(NamedTuple):
-    place: Place
-    sure: bool = True
-    """If it is borne out, that is proof enough."""
-    scale: float = 1
-    """What it has to be divided by."""
 
 
 def name_the_data(progress: Progress) -> None:
@@ -68,8 +53,9 @@ def find_values(progress: Progress) -> None:
             progress.accept(
                 check, chosen.place, sure=chosen.sure and not progress.is_answered(check)
             )
-            if chosen.place.probe and chosen.scale == 1 and not check.section:
-                progress.names |= _names_between(check.probes["subject"], chosen.place.probe)
+            probe = None if chosen.place.is_output else chosen.place.probe
+            if probe and chosen.scale == 1 and not check.section:
+                progress.names |= _names_between(check.probes["subject"], probe)
 
 
 def _candidates(check: ValueCheck, progress: Progress) -> Iterator[Candidate]:
@@ -98,7 +84,9 @@ def _candidates(check: ValueCheck, progress: Progress) -> Iterator[Candidate]:
         held = [each for each in held if each.place.cell in section]
     for answer in progress.answers(check):
         found = [*_in_variables(check, answer, held)]
-        found += [] if answered or section else _in_outputs(check, answer, survey)
+        if not answered and not section:
+            found += _in_shown(check, answer, progress)
+            found += in_outputs(check, answer, survey)
         yield from sorted(found, key=lambda each: not each.sure)[:_MAX_CANDIDATES]
 
 
@@ -106,7 +94,7 @@ def _holds(check: ValueCheck, candidate: Candidate, observed: Observed) -> bool:
     if candidate.scale == 1:
         return is_right_at(check, candidate.place, observed)
     pairs = on_each_data(check, candidate.place, observed)
-    return bool(pairs) and all(agree(_scaled(a, candidate.scale), b, check.rule) for a, b in pairs)
+    return bool(pairs) and all(agree(scaled(a, candidate.scale), b, check.rule) for a, b in pairs)
 
 
 def _is_known_mistake(
@@ -141,15 +129,33 @@ def _names_between(rubrics: Probe, own: Probe) -> dict[str, str]:
 def _in_variables(check: ValueCheck, answer: Observation, held: list[Held]) -> Iterator[Candidate]:
     sizes = sizes_of(answer.value)
     rivals = [each for each in held if sizes & sizes_of(each.seen.value)]
-    sure = len({each.seen.wire for each in rivals}) <= _MAX_PLACES
-    yield from (
-        Candidate(each.place, sure) for each in held if agree(each.seen, answer, check.rule)
-    )
+    sure = len({each.seen.wire for each in rivals}) <= MAX_PLACES
+    for each in held:
+        if agree(each.seen, answer, check.rule):
+            yield Candidate(_marked(each.place, check), sure)
     if parts := _in_parts(answer.value, held, check.rule):
         yield Candidate(parts, sure)
     for each in rivals:
-        if scale := _power_of_ten(each.seen, answer, check.rule):
+        if scale := power_of_ten(each.seen, answer, check.rule):
             yield Candidate(each.place, sure=False, scale=scale)
+
+
+def _in_shown(check: ValueCheck, answer: Observation, progress: Progress) -> Iterator[Candidate]:
+    """A table that is shown, such as `describe()`, is no answer to any one question."""
+    survey, sizes = progress.survey, sizes_of(answer.value)
+    rivals = (each for each in (*survey.held, *survey.shown) if not each.is_in_a_table)
+    count = len({each.seen.wire for each in rivals if sizes & sizes_of(each.seen.value)})
+    for each in survey.shown:
+        if agree(each.seen, answer, check.rule):
+            if not each.is_in_a_table:
+                yield Candidate(_marked(each.place, check), count <= MAX_PLACES)
+            elif progress.observed.moves(check):
+                yield Candidate(each.place, sure=False)
+
+
+def _marked(place: Place, check: ValueCheck) -> Place:
+    """A key or an attribute may have the very name that the rubric uses."""
+    return replace(place, is_named=place.name.endswith((f"[{check.probe!r}]", f".{check.probe}")))
 
 
 def _in_parts(answer: Value, held: list[Held], rule: Rule) -> Place | None:
@@ -171,48 +177,3 @@ def _in_parts(answer: Value, held: list[Held], rule: Rule) -> Place | None:
     )
     name = ", ".join(each.variable for each in chosen.values())
     return Place(max(each.place.cell for each in chosen.values()), probe, name=name)
-
-
-def _in_outputs(check: ValueCheck, answer: Observation, survey: Survey) -> Iterator[Candidate]:
-    wanted = as_numbers(answer.value)
-    if wanted is None or not 0 < wanted.size <= MAX_PARTS or wanted.ndim > 1:
-        return
-    own = {step.cell for step in survey.own_steps}
-    printed = {cell.number: printed_in(cell) for cell in survey.run.cells if cell.number in own}
-    # A cell's output counts as a container does: beyond a few numbers, it may be a list of tries.
-    precise = {c: sum(n.digits >= _SURE_DIGITS for n in each) for c, each in printed.items()}
-    few = sum(count for count in precise.values() if count <= MAX_PARTS) <= _MAX_PLACES
-    for cell, numbers in printed.items():
-        for first in range(len(numbers) - wanted.size + 1):
-            part = numbers[first : first + wanted.size]
-            digits, ratio = min(n.digits for n in part), part[0].value / (wanted.flat[0] or 1)
-            if digits < 2 or not any(abs(ratio / power - 1) < 0.06 for power in (1, *_POWERS)):
-                continue
-            # A loop may print more lines on other data, so late numbers are counted from the end.
-            index = first if 2 * first < len(numbers) else first - len(numbers)
-            place = Place(cell, first=index, count=wanted.size)
-            seen = place.values(survey.run)[0]
-            if agree(seen, answer, check.rule):
-                yield Candidate(
-                    place, few and digits >= _SURE_DIGITS and precise[cell] <= MAX_PARTS
-                )
-            elif scale := _power_of_ten(seen, answer, check.rule):
-                yield Candidate(place, sure=False, scale=scale)
-
-
-def _power_of_ten(seen: Observation, answer: Observation, rule: Rule) -> float | None:
-    """The factor, if the value is the answer in another unit, such as percent."""
-    got, want = as_numbers(seen.value), as_numbers(answer.value)
-    if got is None or want is None or got.shape != want.shape or not want.size or not want.any():
-        return None
-    at = np.abs(np.nan_to_num(want)).argmax()
-    with np.errstate(all="ignore"):
-        near = (power for power in _POWERS if abs(got.flat[at] / want.flat[at] / power - 1) < 0.06)
-        return next((power for power in near if agree(_scaled(seen, power), answer, rule)), None)
-
-
-def _scaled(seen: Observation, scale: float) -> Observation:
-    numbers = as_numbers(seen.value)
-    if scale == 1 or numbers is None:
-        return seen
-    return replace(seen, wire=encode(numbers / scale), rounding=seen.rounding / scale)

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.kernel.inside import randomness
+from autograder.kernel.inside import older, randomness
 from autograder.kernel.inside.patching import replace
 from autograder.kernel.inside.pins import Pins
 from autograder.kernel.inside.probes import Probes
@@ -72,6 +72,10 @@ class Statements(ast.NodeTransformer):
     def number(self, value: Any) -> Any:
         """Older versions of NumPy took an array of one element wherever a number was needed."""
         return value.item() if isinstance(value, np.ndarray) and value.size == 1 else value
+
+    writable = staticmethod(older.writable)
+    positional = staticmethod(older.positional)
+    untyped = staticmethod(older.untyped)
 
     def unseeded(self, clock: object) -> int:
         """Takes the place of a seed that was read from the clock."""

@@ -4,9 +4,11 @@ The kernel is told only how large an answer is. Whether a value is right is deci
 """
 
 import inspect
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sized
 from contextlib import suppress
 from functools import wraps
+from types import FrameType
 from typing import Any
 
 import numpy as np
@@ -18,6 +20,8 @@ _MAX_DEPTH = 3
 _MAX_PLACES = 200
 
 _first_calls: dict[str, dict[str, object]] = {}
+_locals: dict[object, tuple[object, dict[str, object], Exception | None]] = {}
+"""For a function's code: the cell after which it was called, its variables, and what it raised."""
 
 
 def places(value: object, sizes: tuple[int, ...]) -> list[tuple[str, object]]:
@@ -39,8 +43,9 @@ def _fits(value: Any, sizes: tuple[int, ...]) -> bool:
 
 def _parts(path: str, value: Any, depth: int) -> Iterator[tuple[str, object]]:
     yield path, value
+    is_gathered = path.startswith("[")  # Its items have been listed in their own places.
     with suppress(Exception):
-        for step, item in _items(value) if depth < _MAX_DEPTH else ():
+        for step, item in _items(value) if depth < _MAX_DEPTH and not is_gathered else ():
             yield from _parts(step.replace("{}", path), item, depth + 1)
 
 
@@ -48,12 +53,15 @@ def _items(value: Any) -> list[tuple[str, object]]:
     if isinstance(value, str) or inspect.isroutine(value) or inspect.isclass(value):
         return []
     if is_from(value, "pandas", "DataFrame"):
-        value = dict(value.items())
+        return _by_key(dict(value.items()))
+    # A list of scores is often kept as a dict by setting, or as pairs of setting and score.
     if isinstance(value, Mapping):
-        plain_keys = (key for key in value if type(key) in (str, int, float))
-        return [(f"{{}}[{key!r}]", value[key]) for key in plain_keys if len(value) <= _MAX_ITEMS]
+        return [*_by_key(value), ("[*{}.values()]", [*value.values()])]
     if isinstance(value, list | tuple):
-        return [(f"{{}}[{at}]", item) for at, item in enumerate(value)][: _few(value)]
+        parts = [(f"{{}}[{at}]", item) for at, item in enumerate(value[: _few(value)])]
+        if len(value) > 2 and all(type(row) in (list, tuple) and len(row) == 2 for row in value):
+            parts.append(("[_row[1] for _row in {}]", [row[1] for row in value]))
+        return parts
     if hasattr(value, "shape"):
         if not 1 < np.prod(value.shape) <= _MAX_ITEMS:
             return []
@@ -73,8 +81,55 @@ def _items(value: Any) -> list[tuple[str, object]]:
     return items
 
 
+def _by_key(mapping: Mapping[Any, object]) -> list[tuple[str, object]]:
+    keys = [key for key in mapping if type(key) in (str, int, float)] if _few(mapping) else []
+    return [(f"{{}}[{key!r}]", mapping[key]) for key in keys]
+
+
 def _few(container: Sized) -> int:
     return len(container) if len(container) <= _MAX_ITEMS else 0
+
+
+def _last_cell() -> Any:
+    return sys.modules["IPython"].get_ipython().last_execution_result
+
+
+def last_shown() -> object:
+    """The value that the cell which has just run ended in."""
+    return _last_cell().result
+
+
+def local(function: Callable[[], object], name: str) -> object:
+    """A variable of a function's, as it is when the function ends."""
+    code = inspect.unwrap(function).__code__
+    # Every check asks for a variable of its own, and one call serves them all.
+    if code not in _locals or _locals[code][0] is not _last_cell():
+        _locals[code] = _last_cell(), *_call_and_look(function, code)
+    _, variables, error = _locals[code]
+    if name not in variables:
+        raise error or NameError(f"name {name!r} is not defined")
+    return variables[name]
+
+
+def _call_and_look(
+    function: Callable[[], object], code: object
+) -> tuple[dict[str, object], Exception | None]:
+    frames: list[FrameType] = []
+
+    def keep(frame: FrameType, event: str, argument: object) -> None:
+        if frame.f_code is code:
+            frames.append(frame)  # A frame that is held on to keeps its variables.
+            sys.setprofile(before)
+
+    before, error = sys.getprofile(), None
+    sys.setprofile(keep)
+    try:
+        function()
+    except Exception as raised:
+        error = raised
+    finally:
+        sys.setprofile(before)
+    return dict(frames[0].f_locals) if frames else {}, error
 
 
 def recording(function: Callable[..., Any]) -> Callable[..., Any]:

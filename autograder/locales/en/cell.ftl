@@ -32,3 +32,5 @@ cell-path = Cell { $cell } needs a file or a connection that is not here: `{ $er
 cell-editor = Cell { $cell } uses `{ $name }`, which only your editor defines.
 cell-passed-over = { $cause } That statement was skipped, which costs nothing.
 cell-clock = Cell { $cell } takes a random seed from the clock, so its results change from run to run. It was graded with one fixed seed.
+cell-newer-python = Cell { $cell } may need a newer Python than the one here: `{ $error }`.
+cell-older-pandas = The code relies on how pandas 2 behaves, so it was graded that way. On pandas 3, write `df["a"] = df["a"].fillna(0)`, `df.loc[rows, "a"] = 0`, `s.iloc[0]` and `df.select_dtypes("string")`.

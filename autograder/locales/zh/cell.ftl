@@ -32,3 +32,5 @@ cell-path = 单元格 { $cell } 需要的文件或网络连接在这里没有：
 cell-editor = 单元格 { $cell } 用到的 `{ $name }` 只有你的编辑器才会定义。
 cell-passed-over = { $cause }这条语句已跳过，不扣分。
 cell-clock = 单元格 { $cell } 用时钟做随机种子，所以每次运行的结果都不同。评分时改用了一个固定的种子。
+cell-newer-python = 第 { $cell } 个单元格可能需要比这里更新的 Python：`{ $error }`。
+cell-older-pandas = 代码依赖 pandas 2 的行为，因此按 pandas 2 的方式评分。在 pandas 3 中请写成 `df["a"] = df["a"].fillna(0)`、`df.loc[rows, "a"] = 0`、`s.iloc[0]` 和 `df.select_dtypes("string")`。
