@@ -124,3 +124,8 @@ def test_full_code_with_no_prose_was_attempted(report):
     result, (card,) = report([*work(extra="1800")[:-1], BLANK])
     assert "The experiment has not been done." in card
     assert Flag.NOT_ATTEMPTED not in result.flags
+
+
+def test_a_formula_that_a_cell_displays_is_shown_as_maths(report, tab):
+    report([*work(), "from IPython.display import Math, display\ndisplay(Math(r'\\frac{a}{b}'))"])
+    assert tab.page.locator("#cell-6 mfrac").is_visible()
