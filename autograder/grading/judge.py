@@ -7,6 +7,7 @@ from dataclasses import replace
 from autograder.checks.base import Check
 from autograder.checks.differences import files_in, name_of
 from autograder.checks.finding import Cause, Finding, found
+from autograder.checks.value import ValueCheck
 from autograder.flow import Step, flow_of
 from autograder.grading.failures import Failure
 from autograder.grading.observed import Observed
@@ -81,8 +82,10 @@ def _why_missing(
     if seen and written:
         return found(Cause.WRONG, Message("value-no-result", probe=shown), cell=written[0].cell)
     undefined = sorted(names - set(observed.public.names))
+    # Where an answer is looked for under any name, taking the right name cannot help.
+    needs_the_name = not isinstance(check, ValueCheck) or check.exact_name
     for name in undefined or sorted(names):
-        if hint := _misplaced(name, observed):
+        if hint := (needs_the_name and _near_name(name, observed)) or _in_text(name, observed):
             return hint
     if seen:
         return found(Cause.UNWRITTEN, Message("value-blank", probe=shown), cell=seen[-1].cell)
@@ -100,10 +103,9 @@ def _fails_as_starter(probe: Probe, error: str, observed: Observed) -> bool:
     return any(seen.fault and seen.fault.text == error for seen in given)
 
 
-def _misplaced(name: str, observed: Observed) -> Finding | None:
-    """The answer under a nearly right name, or in a cell that does not run."""
-    starter, given = observed.lesson.starter, flow_of(observed.lesson.starter).steps
-    taken = names_in(observed.lesson.probes).union(*(step.reads | step.makes for step in given))
+def _near_name(name: str, observed: Observed) -> Finding | None:
+    given = flow_of(observed.lesson.starter).steps
+    taken = observed.lesson.names.union(*(step.reads | step.makes for step in given))
     spelled = {n.casefold().replace("_", ""): n for n in observed.public.names if n not in taken}
     close = difflib.get_close_matches(name.casefold().replace("_", ""), spelled, n=2, cutoff=0.8)
     if len(close) == 1:
@@ -111,8 +113,13 @@ def _misplaced(name: str, observed: Observed) -> Finding | None:
         cell = next((step.cell for step in observed.flow.steps if other in step.makes), None)
         reason = Message("slip-near-name", name=name, found=other)
         return Finding(Cause.MISSING, (reason,), cell, slip="near-name")
+    return None
+
+
+def _in_text(name: str, observed: Observed) -> Finding | None:
+    """The answer in a cell that does not run."""
     definition = re.compile(rf"^[ \t]*(?:def +{name} *\(|{name} *=(?!=)).*", re.MULTILINE)
-    prompts = "\n".join(cell.source for cell in starter.prose)
+    prompts = "\n".join(cell.source for cell in observed.lesson.starter.prose)
     for text in observed.notebook.prose:
         if any(line not in prompts for line in definition.findall(text.source)):
             reason = Message("slip-in-markdown", name=name, cell=text.number)

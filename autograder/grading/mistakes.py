@@ -9,6 +9,7 @@ from autograder.checks.movement import unless_it_moves
 from autograder.grading.judge import judge
 from autograder.grading.observed import Observed
 from autograder.grading.repair import Repairs
+from autograder.values.slips import recognise
 
 OLD_KNOB = "old-knob"
 HABITS = ("percent", "rounded", OLD_KNOB)
@@ -60,8 +61,14 @@ def habit(check: Check, repairs: Repairs) -> str | None:
     observed = repairs.repaired
     if (slip := judge(check, observed).slip) not in HABITS:
         return None
-    seen = observed.values(check, observed.public)
-    return None if unless_it_moves(check, observed, seen[-1]) else slip
+    seen = observed.values(check, observed.public)[-1]
+    if not unless_it_moves(check, observed, seen):
+        return slip
+    # Two answers can well round to the same number.
+    answers = observed.answers(check, observed.hidden_data or observed.public_data)[:1]
+    again = (recognise(seen.value, answer.value, check.rule) for answer in answers)
+    fits = any(found and found.name == slip for found in again)
+    return slip if fits and not observed.is_typed_in(check, seen) else None
 
 
 def is_unstable(check: Check, repairs: Repairs) -> bool:

@@ -120,3 +120,13 @@ def test_a_kind_of_check_that_lacks_a_part_cannot_be_defined():
             @property
             def probes(self):
                 return {}
+
+
+def test_a_nearly_right_name_is_pointed_out_only_where_the_name_counts(make_lesson):
+    found = [
+        Tabular(make_lesson, values("centre", exact_name=exact), "centre = df.y.mean()")
+        .checks("center = df.y.sum()")["centre"]
+        .mistake
+        for exact in ("true", "false")
+    ]
+    assert found == ["near-name", None]

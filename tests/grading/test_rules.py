@@ -120,7 +120,6 @@ def test_no_credit_follows_from_an_unattempted_step(lesson):
 @pytest.mark.parametrize(
     ("cells", "check", "name"),
     [
-        (["center = mass.sum()"], "centre", "near-name"),
         (["md:centre = mass.mean()"], "centre", "in-markdown"),
         (["centre = mass.mean（）"], "centre", "full-width"),
         ([SPREAD, CENTRE], "spread", "out-of-order"),
