@@ -73,6 +73,7 @@ OLD_QUESTION = "md:Why?\n```\nBEGIN QUESTION\nname: q\npoints: 2\nmanual: true\n
         ["### START CODE HERE ### (1 line)\na = SECRET\n### END CODE HERE ###\nprint(a)"],
         ["def f(x):\n    # YOUR CODE HERE\n    return SECRET\n\nb = f(1)"],
         ["a = SECRET  # your code here"],
+        ["# SOLUTION\na = SECRET"],
         ["# 请在此处编写代码\na = SECRET\n# 代码结束"],
         ["%%writefile m.py\ndef f():\n    return SECRET # SOLUTION"],
     ],

@@ -32,6 +32,7 @@ def apply(f, x): return f(x)
 def draw(n): return np.random.rand(n)
 def greet(): print('hi', input('name?'))
 def half(x): return x / 2
+def pow(x): return x * x
 def total(n): return sum(squares(n))
 """
 TESTS = {
@@ -39,6 +40,7 @@ TESTS = {
     "raises": "try:\n    squares(-1)\nexcept ValueError:\n    pass\nelse:\n    assert False",
     "objects": "s = Stack()\ns.push(1)\nassert isinstance(s, Stack) and s.pop() == 1\n"
     "assert s == Stack()\ntry:\n    s.pop()\nexcept Empty as error:\n    assert str(error)",
+    "builtin": "assert pow(3) == 9",
     "generator": "assert list(count(3)) == [0, 1, 2]",
     "in-place": "v = [3, 1]\ntidy(v)\nassert v == [1, 3]",
     "callback": "import math\nassert abs(apply(lambda x: math.exp(x), 1) - math.e) < 1e-9",
@@ -93,7 +95,7 @@ def test_each_test_fails_for_its_own_slip(lesson):
     slips = [("raise ValueError('negative')", "pass"), ("raise Empty", "raise KeyError")]
     slips += [("from range(n)", "from range(n + 1)"), ("v.sort()", "sorted(v)"), ("f(x)\n", "x\n")]
     slips += [("rand(n)", "randn(n)"), ("'hi'", "'ho'"), ("pd.Categorical", "list")]
-    slips += [("x / 2", "x / 3")]
+    slips += [("x / 2", "x / 3"), ("x * x", "x + x")]
     checks = lesson.checks(*edited([SOLUTION], *slips))
     assert {name for name, c in checks.items() if not c.status.is_failure} == {"values", "inside"}
     assert checks["partial"].points == 3
@@ -107,7 +109,7 @@ def test_an_object_that_equals_everything_earns_nothing(lesson):
     same += (
         "    def __sub__(self, _): return 0\n    def __getattr__(self, _): return lambda *_: self\n"
     )
-    names = "squares = Stack = count = apply = draw = half = total"
+    names = "squares = Stack = count = apply = draw = pow = half = total"
     assert not earned(lesson, f"class Any(list):\n{same}{names} = lambda *_: Any()\ntable = Any()")
 
 

@@ -32,6 +32,7 @@ _ENDS = re.compile(
 SOLUTION_LINE = re.compile(
     r"#\s?SOLUTION\b(?P<bare> NO PROMPT)?|(?<=\S)\s+#\s*(?i:YOUR CODE HERE)\W*$"
 )
+_HEADED = re.compile(r"\s*#+\s*(?:solution|参考答案|参考解答)\W*", re.IGNORECASE)
 _SEED_LINE = re.compile(r"#\s?SEED\s*$")
 _PROMPT = re.compile(r"#\s?(?:BEGIN|END) PROMPT\s*$")
 _KEPT_AFTER_A_START = re.compile(r"(?:assert|print)\b")
@@ -53,6 +54,8 @@ def versions_of(cell: Cell) -> Versions:
     lines = [line for line in lines if not _IGNORED_LINE.search(line)]
     is_code = cell.kind == "code"
     if is_code and not REGION.search(cell.source):
+        if lines and _HEADED.fullmatch(lines[0]) and not any(map(SOLUTION_LINE.search, lines[1:])):
+            lines[0] = CODE_STUB.partition("\n")[0]
         lines = list(_with_regions(lines))
     text = "\n".join(lines)
     is_solved = "BEGIN SOLUTION" in text or (is_code and bool(SOLUTION_LINE.search(text)))

@@ -20,6 +20,8 @@ def remarks(source: Source, checks: Checks) -> list[Message]:
     settled = {cell for question in markup.questions for cell in question.cells}
     settled |= {answer.step.cell for answer in unchecked} | {each.cell for each in checks.made}
     settled |= {step.cell for step in lesson.work if step.names & reached}
+    code = " ".join(test.code for test in markup.tests)
+    settled |= {s.cell for s in lesson.work for name in s.facts.get("writes", ()) if name in code}
     for cell in sorted((markup.solved | {step.cell for step in lesson.work}) - settled):
         notes.append(
             Message("draft-no-points" if markup.questions else "draft-no-value", cell=cell)

@@ -166,7 +166,7 @@ class Tests:
             code,
             self.anchors[test.cell],
             _needs_notebook(code),
-            shadowed_builtins(code, self.starter),
+            shadowed_builtins(code, self.solution.notebook),
         )
 
     def _with_outputs(self, drafts: list[Test]) -> list[Test]:

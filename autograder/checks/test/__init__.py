@@ -92,7 +92,10 @@ class TestCheck(Check):
 
     def _test(self, code: str, evidence: Evidence) -> Test:
         return Test(
-            code, self.before, self.in_notebook, shadowed_builtins(code, evidence.lesson.starter)
+            code,
+            self.before,
+            self.in_notebook,
+            shadowed_builtins(code, evidence.solution or evidence.notebook),
         )
 
     def _share(self, outcome: Outcome) -> float:

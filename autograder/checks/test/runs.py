@@ -45,8 +45,8 @@ def statements_of(code: str) -> str:
     return "".join(example.source for example in doctest.DocTestParser().get_examples(code))
 
 
-def shadowed_builtins(code: str, starter: Notebook) -> tuple[str, ...]:
-    defined = {name for cell in starter.code for name in names_bound(cell.source)}
+def shadowed_builtins(code: str, solution: Notebook) -> tuple[str, ...]:
+    defined = {name for cell in solution.code for name in names_bound(cell.source)}
     return tuple(sorted(names_read(statements_of(code)) & defined & vars(builtins).keys()))
 
 
@@ -264,7 +264,7 @@ def run_tests(
     # The student's values led the test to ask for other things than the solution's did. A run
     # that holds the test finds out which. It is believed only if it fails.
     led = openly([s for s, outcome in found.items() if outcome.astray and s[0] not in passed])
-    found |= {spot: outcome for spot, outcome in led.items() if not outcome.passed}
+    found |= {s: o.model_copy(update={"astray": False}) for s, o in led.items() if not o.passed}
     jobs = {s: (s[0], keys[s[0]], None, o.answers) for s, o in led.items() if o.passed}
     found |= apart({s: o.tape for s, o in _replayed(solution, dict(jobs), files).items() if o.tape})
     return _best(found)
