@@ -202,7 +202,9 @@ class Tests:
         if not own:
             # What is no plain Python, such as a shell command, must not pass for an empty test.
             has_code = re.search(r"(?m)^\s*(?!#|pass\b)\S", test.code)
-            return "" if not hidden else "raise SyntaxError('not plain Python')" if has_code else "pass"
+            if not hidden:
+                return ""
+            return "raise SyntaxError('not plain Python')" if has_code else "pass"
         needed, found = free_names(own), []
         for node, is_teachers in reversed(list(self._earlier(test, hidden))):
             made = data_flow([ast.unparse(node)]).keys()
