@@ -23,20 +23,24 @@ class Way(Enum):
     BETTER = auto()
     WORSE = auto()
     EITHER = auto()
+    UNKNOWN = auto()
+    """A word such as "steeper", which only a person can hold against the numbers."""
 
 
 HEARSAY = re.compile(
     r"说(?!明)|预计|预期|估计|猜|以为|[我的]预测|预测的|手算"
     r"|\b(?:said|says|expected|guess|thought|by hand|(?:i|ai|it) (?:had )?predicted)"
 )
-_AS_PREDICTED = re.compile(
-    r"\bas (?:i )?(?:expected|predicted|guessed|thought|well)"
+NEGATION = re.compile(r"[不没未无]|n't|\b(?:not?|nothing|none)\b")
+_SAYS_NOTHING = re.compile(
+    r"\bas (?:i )?(?:expected|predicted|guessed|thought|well)|\bend(?:s|ed)? up|不[升降增减]反"
     r"|(?:正?如|[和与跟])我?所?(?:预[测期计]|猜测?)的?(?:一[样致]|相同|那样)?"
 )
 _NO_CLAIM = re.compile(
-    r"[不没未越只仍若]|如果|应该|几乎|基本|n't"
-    r"|\b(?:not|no|never|if|would|should|could|almost|barely|hardly|only|still|about the same)\b"
+    r"[不没未越只仍若]|如果|应该|n't"
+    r"|\b(?:not|no|never|if|would|should|could|barely|hardly|only|still|about the same)\b"
 )
+_NEARLY = re.compile(r"几乎|基本|\balmost\b")
 _DENIAL = re.compile(r"(?:没有?|并未|(?:did not|didn't)(?: go| get)? )$")
 _EVERY = re.compile(r"都|\b(?:both|all)\b(?! rows)")
 _CLAUSE_END = re.compile(
@@ -66,14 +70,17 @@ _WAYS = re.compile(
     r"|(?P<UP>[上提回]?升[高]?|上?涨|增[大加多长幅]?|提高|[变更][大高多]|多(?=了)|[大高]|"
     r"翻了?一?[倍番]|↑"
     r"|\b(?:increas\w{1,3}|r[io]s(?:e[sn]?)|raised|gr[eo]w[sn]?|jumped|climbed|up|higher|larger"
-    r"|bigger|more(?! than)|doubled|tripled)\b)"
+    r"|bigger|more(?! than)|doubled|tripled|soared|surged|spiked)\b)"
     r"|(?P<DOWN>下?[降跌][低幅]?|回落|下滑|掉(?=[到了])|减[小少半]?|缩[小短]|[变更][小低少]"
     r"|少(?=了)|[小低]|↓"
     r"|\b(?:decreas\w{1,3}|f[ae]ll(?:s|en)?|drop(?:s|ped)?|shr[aiu]nk|reduc\w{2,5}|declined|cut"
-    r"|down|lower(?:ed)?|smaller|fewer|less(?! than)|halved)\b)"
+    r"|down|lower(?:ed)?|smaller|fewer|less(?! than)|halved"
+    r"|plunged|plummeted|slipped|collapsed|sank)\b)"
     r"|(?P<BETTER>[变更]好|改善|\b(?:improv\w{1,5}|better)\b)"
     r"|(?P<WORSE>[变更]差|恶化|\bwors(?:e|ened)\b)"
     r"|(?P<EITHER>[快慢](?=了)|\b(?:faster|slower)\b)"
+    r"|(?P<UNKNOWN>[变更][^\W\da-z了化动为成到至]了?(?!\w)"
+    r"|(?:(?<=got )|(?<=gets )|(?<=became ))[a-z]+er\b(?! to))"
 )
 _FACTORS = {"翻": 2, "doubled": 2, "tripled": 3, "减半": 2, "halved": 2}
 _ADJECTIVE = re.compile(r"[a-z]+(?:er|ing)|more|less|worse|the same")
@@ -104,6 +111,8 @@ _COUNTED = {
 _YARDSTICK = re.compile(r"比(?!例)|\b(?:than|against|compared|versus|below|above)\b")
 _CONDITION = re.compile(r" ?(?:[a-z%]{1,8} )?(?:with|for|at|using) (?:[a-z_`]{1,20} ?){0,2}=? ?")
 _MINUS = re.compile(r"(?:[为成到至是=:→>]|\b(?:to|from|is)) ?-$")
+_ANY_MINUS = re.compile(r"(?:[-–—负]|minus|negative)\W{0,3}$")
+_SIZE = re.compile(r"绝对值|大小|\b(?:absolute|magnitude|size of|in size)")
 _TOTAL = re.compile(r"\bof (?:the )?$")
 _TABLE_RULE = re.compile(r"[ |:]*+-[ |:-]*+")
 _MAX_CLAUSES = 1000
@@ -125,6 +134,10 @@ class Mention:
     def is_negative(self) -> bool:
         """A dash is a minus sign only where it can be neither a range nor a pause."""
         return _MINUS.search(self.lead) is not None
+
+    @property
+    def may_be_negative(self) -> bool:
+        return _ANY_MINUS.search(self.lead) is not None
 
     @property
     def is_yardstick(self) -> bool:
@@ -159,11 +172,15 @@ class Clause:
     """The run that its words speak of."""
     bracketed: bool
 
+    @property
+    def is_about_size(self) -> bool:
+        return _SIZE.search(self.text) is not None
+
 
 def clauses_of(record: str, is_known: Callable[[Numeral], bool]) -> list[Clause]:
     record = _tables_in_words(record)
     text, numerals = readable(record), numerals_in(record, is_known)
-    text = _AS_PREDICTED.sub(lambda found: " " * len(found[0]), text)
+    text = _SAYS_NOTHING.sub(lambda found: " " * len(found[0]), text)
     inside = {at for numeral in numerals for at in range(*numeral.span)}
     ends = [end for end in _CLAUSE_END.finditer(text) if end.start() not in inside][:_MAX_CLAUSES]
     sources = {id(first) for first, second in pairwise(numerals) if second.linked}
@@ -257,8 +274,10 @@ def _trends(text: str, start: int, stop: int, mentions: Sequence[Mention]) -> It
         within_old_run = _time_in(opening) is Side.OLD and not (compares or earlier)
         is_adjective = word in "大高小低" and not (compares or after.startswith("了"))
         is_manner = after.startswith("得")
+        is_opinion = way is Way.SAME and _NEARLY.search(opening)
         if (
             is_manner
+            or is_opinion
             or (_NO_CLAIM.search(opening) and not denied)
             or within_old_run
             or is_adjective
@@ -296,4 +315,8 @@ def _subject(word: str, before: str, after: str) -> str | None:
     named = re.split(r"\b(?:to|from|by|than|with|in|on|for)\b|:", after)[0]
     if _is_filler(named):
         return before
-    return " ".join(named.split()[:4]) if _ADJECTIVE.fullmatch(word) or "ed" in word else before
+    named = " ".join(named.split()[:4])
+    if _ADJECTIVE.fullmatch(word):
+        return named
+    # It may have an object, as in "it reduced the error", or none, as in "the error dropped too".
+    return f"{before} {named}" if "ed" in word else before

@@ -33,10 +33,14 @@ def words_of(text: str) -> tuple[str, ...]:
     return tuple(words)
 
 
+def _plain(words: Sequence[str]) -> list[str]:
+    return [word for word in words if word not in _MEASURES]
+
+
 @dataclass(frozen=True)
 class Name:
     titles: tuple[tuple[str, ...], ...]
-    """The words of the title in each language."""
+    """The words of the title in each language, and of the probe."""
     words: frozenset[str]
     heads: frozenset[str]
     """The last word of each title, which says what kind of thing is measured."""
@@ -44,11 +48,10 @@ class Name:
     @classmethod
     def of(cls, *titles: str, code: str) -> "Name":
         spelled = [words_of(_UNIT.sub("", fold(text))) for text in (*titles, code)]
-        plain = [[word for word in each if word not in _MEASURES] for each in spelled]
         return cls(
-            tuple(filter(None, spelled[:-1])) or (spelled[-1],),
+            tuple(filter(None, spelled)),
             frozenset(word for each in spelled for word in each),
-            frozenset(each[-1] for each in plain if each),
+            frozenset(each[-1] for each in map(_plain, spelled) if each),
         )
 
     @property
@@ -56,18 +59,25 @@ class Name:
         """1 if more is better, -1 if less is, and 0 if the name does not say."""
         return (ACCURACY in self.words) - (ERROR in self.words)
 
+    def is_like(self, other: "Name") -> bool:
+        """Whether both measure the same kind of thing."""
+        return bool(self.heads & other.heads or self.words & other.words & _MEASURES.keys())
+
     def loses_to(self, rivals: Iterable["Name"], words: Sequence[str]) -> bool:
         """Whether the words fit a rival better: "clean MAE" is not the polluted MAE.
 
-        They must hold the first word that sets the rival apart, because later words of a long
-        title ("… by depth") turn up in sentences about something else. For the same reason a
-        lone word counts only at the end.
+        They must hold the first word that sets the rival apart, or end as its title does, because
+        single words of a long title ("… by depth") turn up in sentences about something else.
+        For the same reason a lone word counts only at the end.
         """
         said = set(words)
         return any(
             self.words & said < rival.words & said
             and (self.words & said or rival.words.intersection(words[-1:]))
-            and any(self._first_foreign(title) in said for title in rival.titles)
+            and any(
+                self._first_foreign(title) in said or _plain(title)[-2:] == _plain(words)[-2:]
+                for title in rival.titles
+            )
             for rival in rivals
         )
 

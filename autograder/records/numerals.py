@@ -93,6 +93,7 @@ _ROUGH_BEFORE = re.compile(rf"(?:{_ROUGHLY})[为是]?{_DRESS}-?$")
 _ROUGH_AFTER = re.compile(r" ?(?:[a-z%]{1,3}|厘米|倍)? ?(?:多|左右|上下|余|来|ish|or so)")
 _PERCENT = re.compile(r" ?(?:\\?%|个?百分点|个点|per ?cent|pp\b|(?:percentage )?points?\b)")
 _TIMES = re.compile(r" ?多? ?(?:倍|[x×](?![a-z])|times|-?fold)")
+_FACTOR = re.compile(r"倍| times (?:as|the|more|less|\w+er)\b")
 _COUNTER = re.compile(
     r" ?(?:[条行个名人列项位朵片张例]|(?:[a-z]{1,12} )?(?:row|record|sample|student|point)s?\b)"
 )
@@ -204,6 +205,8 @@ def _scan(text: str) -> Iterator[Numeral]:
         if numeral is None:
             continue
         glued = re.search(r"[a-z]_?$", before) and re.fullmatch(r"\d{1,2}", found[0])
+        # "Ten times as much" is a claim, if a loose one, and "I ran it ten times" is none.
+        factor = bool(found["spelled"] and _FACTOR.match(after))
         called_new = _NEW.search(before) is not None
         # In "up by 104 to 194", the 104 did not turn into anything.
         joined = end is not None and not follows_amount and _LINK.fullmatch(before) is not None
@@ -213,9 +216,9 @@ def _scan(text: str) -> Iterator[Numeral]:
             percent=_PERCENT.match(after) is not None or before.endswith("百分之"),
             times=_TIMES.match(after) is not None or before.endswith("×"),
             count=_COUNTER.match(after) is not None,
-            rough=bool(_ROUGH_BEFORE.search(before) or _ROUGH_AFTER.match(after)),
+            rough=bool(factor or _ROUGH_BEFORE.search(before) or _ROUGH_AFTER.match(after)),
             metres=_METRES.match(after) is not None,
-            casual=numeral.casual or bool(glued),
+            casual=(numeral.casual and not factor) or bool(glued),
             linked=joined or (follows_old and called_new),
             called_old=_OLD.search(before) is not None,
             called_new=called_new,

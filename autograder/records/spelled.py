@@ -7,11 +7,13 @@ _ENGLISH = (  # noqa: SIM905
 _DIGITS = {digit: value for value, digit in enumerate("零一二三四五六七八九")} | {"两": 2}
 _UNITS = {"十": 10, "百": 100, "千": 1000, "万": 10_000}
 
-# Chinese numerals are part of many ordinary words, so one counts only beside a word of change.
+# Chinese numerals are part of many ordinary words, so one counts only after a word of change,
+# or as a factor.
 SPELLED = (
     rf"\b(?:{'|'.join(_ENGLISH)})\b"
     rf"|(?<=[从由为成到至→>])[{''.join(_DIGITS)}十]"
     rf"[{''.join(_DIGITS | _UNITS)}]{{0,8}}+(?![半些点样直致])"
+    rf"|[{''.join(_DIGITS | _UNITS)}]{{1,4}}+(?=倍)"
 )
 
 

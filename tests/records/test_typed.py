@@ -226,6 +226,31 @@ def test_a_count_must_make_the_percentage_beside_it(text, want):
     )
 
 
+@pytest.mark.parametrize(
+    ("claim", "want"),
+    [
+        ("the validation loss went up", Quoting.REAL),
+        ("the validation loss went down", Quoting.CONTRADICTED),
+        ("10 times as much", Quoting.MIXED),
+    ],
+)
+def test_a_claim_is_held_against_the_result_that_it_names(claim, want):
+    moves = {"Test MAE": (63.4, 56.6), "Lowest validation loss": (0.2, 0.3), "Steps": (640, 570)}
+    outcomes = [Outcome(Quantity(probe="x", title=t), *map(seen, m)) for t, m in moves.items()]
+    facts = Facts(outcomes, Setting([32, 64], [(32, 64)]), constants=[10])
+    assert tally(f"32 → 64, MAE 63.4 → 56.6, {claim}", facts).quoting is want
+
+
+@pytest.mark.parametrize(
+    ("name", "want"), [("ridge", Quoting.REAL), ("naive", Quoting.CONTRADICTED)]
+)
+def test_a_result_goes_by_its_variables_name_too(name, want):
+    naive = Outcome(Quantity(probe="naive_mae", title="MAE of a copy"), seen(164.4), seen(168.5))
+    ridge = Outcome(Quantity(probe="ridge_mae", title="MAE of a line"), seen(84.7), seen(157.2))
+    facts = Facts([naive, ridge], Setting([7, 3], [(7, 3)]))
+    assert tally(f"7 → 3, the {name} MAE went from 84.7 to 157.2", facts).quoting is want
+
+
 def test_any_jumble_of_records_gets_a_verdict():
     rng = random.Random(5)
     texts = [row["text"] for row in TYPED["record"]]

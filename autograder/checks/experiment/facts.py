@@ -113,9 +113,9 @@ class Facts:
         return [(o, n) for o in self.outcomes for end in (o.before, o.after) for n in quotable(end)]
 
     @cached_property
-    def scalars(self) -> list[float]:
-        sides = [numbers_in(value) for o in self.outcomes for value in (o.before, o.after)]
-        return list(dict.fromkeys(side[0] for side in sides if len(side) == 1))[:_SHORT]
+    def scalars(self) -> list[tuple[Outcome, float]]:
+        sides = [(o, numbers_in(value)) for o in self.outcomes for value in (o.before, o.after)]
+        return list(dict.fromkeys((o, side[0]) for o, side in sides if len(side) == 1))[:_SHORT]
 
     def is_knob(self, numeral: Numeral) -> bool:
         # Beside a depth of 1, "1.0" and "100%" are more likely an accuracy.
@@ -129,7 +129,7 @@ class Facts:
 
     def is_near(self, numeral: Numeral) -> bool:
         """Training on another machine ends a little elsewhere."""
-        return any(numeral.is_near(number, _NEAR) for number in self.scalars)
+        return any(numeral.is_near(number, _NEAR) for _, number in self.scalars)
 
     def is_printed(self, numeral: Numeral) -> bool:
         return any(map(numeral.states if numeral.digits > 2 else numeral.equals, self.printed))

@@ -152,15 +152,16 @@ class _Values:
         ends = [n for end in turn.ends for value in end for n in numbers_in(value)]
         unchanged = [number for number in turn.numbers if number not in ends]
         numerals: list[Numeral] = []
-        linked = after_setting = False
+        linked = after_setting = after_result = False
         for numeral in numerals_in(text, lambda f: any(map(f.equals, turn.numbers))):
-            linked = linked or numeral.linked
+            linked = linked or (numeral.linked and not after_result)
             if any(map(numeral.equals, unchanged)):  # The 50 in (50, 350) → (50, 900).
                 continue
             is_setting = any(map(numeral.equals, ends))
             # Results have an old and a new value too, and a round setting may resemble one.
             claimed = is_setting or (after_setting and linked and numeral.step >= 1)
-            if claimed or not (numeral.digits > 1 and is_result(numeral)):
+            after_result = not claimed and numeral.digits > 1 and is_result(numeral)
+            if not after_result:
                 numerals.append(replace(numeral, linked=linked))
             linked, after_setting = False, is_setting
         return cls(turn, text, numerals)

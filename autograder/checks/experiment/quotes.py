@@ -10,7 +10,7 @@ from autograder.checks.experiment.facts import Facts, Outcome, derives, quotable
 from autograder.checks.experiment.reading import Reading
 from autograder.checks.experiment.sense import first_untrue
 from autograder.checks.experiment.shares import Shares
-from autograder.records.claims import HEARSAY
+from autograder.records.claims import HEARSAY, NEGATION, subject_of
 from autograder.records.names import words_of
 from autograder.records.numerals import MAX_NUMERALS, Numeral, numerals_in
 from autograder.records.text import fold
@@ -53,7 +53,7 @@ def tally(record: str, facts: Facts) -> Tally:
     about_knob = [link for link in links if any(map(facts.is_knob, link))]
     misstated = () if any(all(map(facts.is_knob, link)) for link in links) else about_knob[:1]
     claims = [f for f in numerals if not (f.casual or facts.is_knob(f) or f in chain(*misstated))]
-    real = [numeral for numeral in claims if facts.is_result(numeral)]
+    real = [numeral for numeral in claims if facts.is_result(numeral) and not numeral.times]
     pairs = list(_pairs(facts, real))
     # "From A to B" says that both are results, so neither may pass as just any known number.
     ends = {f for link in links if not _is_aside(link, facts, real) for f in link}
@@ -94,10 +94,13 @@ def tally(record: str, facts: Facts) -> Tally:
 
 def _is_given_as_result(numeral: Numeral, facts: Facts) -> bool:
     """Otherwise it may be a guess, a reading off a plot, or a measure of the student's own."""
-    words = words_of(numeral.clause)
-    named = any(outcome.name.heads.intersection(words) for outcome in facts.outcomes)
     doubtful = numeral.count or numeral.rough or HEARSAY.search(numeral.clause)
-    return bool(named or _PLAIN_RESULT.match(numeral.clause)) and not doubtful
+    return bool(_is_named(numeral, facts) or _PLAIN_RESULT.match(numeral.clause)) and not doubtful
+
+
+def _is_named(numeral: Numeral, facts: Facts) -> bool:
+    words = words_of(numeral.clause)
+    return any(outcome.name.heads.intersection(words) for outcome in facts.outcomes)
 
 
 def _is_aside(link: Link, facts: Facts, real: list[Numeral]) -> bool:
@@ -110,6 +113,8 @@ def _is_aside(link: Link, facts: Facts, real: list[Numeral]) -> bool:
 
 
 def _is_excused(numeral: Numeral, facts: Facts) -> bool:
+    if numeral.times and _is_factor_of_result(numeral, facts):
+        return False
     # A lesson's rows with one added or left out.
     rows = numeral.count and numeral.value > 10
     return facts.is_known(numeral) or (
@@ -117,11 +122,20 @@ def _is_excused(numeral: Numeral, facts: Facts) -> bool:
     )
 
 
+def _is_factor_of_result(numeral: Numeral, facts: Facts) -> bool:
+    """Unlike "I ran it 3 times", or "no longer 10 times" of a lesson's own `assert`."""
+    said = not subject_of(numeral.clause).strip() or _is_named(numeral, facts)
+    return said and not (NEGATION.search(numeral.clause) or HEARSAY.search(numeral.clause))
+
+
 def _pairs(facts: Facts, real: list[Numeral]) -> Iterator[tuple[float, float]]:
     """What a student may have subtracted or divided: true values, or those quoted."""
     yield from (move for outcome in facts.outcomes for move in outcome.moves)
     yield from combinations(facts.knob.numbers, 2)
-    yield from combinations(facts.scalars, 2)
+    # Results of two kinds, such as a count of steps and a cost, make a ratio only by chance.
+    for (first, a), (second, b) in combinations(facts.scalars, 2):
+        if first.name.is_like(second.name) and a % 1 and b % 1:
+            yield a, b
     yield from pairwise(dict.fromkeys(numeral.value for numeral in real if numeral.digits > 1))
 
 

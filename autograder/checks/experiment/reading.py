@@ -22,6 +22,7 @@ from autograder.records.names import ACCURACY, ERROR, words_of
 from autograder.records.numerals import Numeral
 
 _HARDLY_MOVED = 0.02
+_MAX_WORDS_AFTER_NAME = 2
 _FACTOR_SLACK = 1.35
 """People say "doubled" of anything from one and a half times up."""
 
@@ -58,6 +59,8 @@ class Move:
     def went(self, way: Way, factor: float) -> bool:
         if way is Way.SAME:
             return not self.moved
+        if way is Way.UNKNOWN:
+            return False
         sign = {Way.UP: 1, Way.DOWN: -1, Way.BETTER: self.gain, Way.WORSE: -self.gain}.get(way, 0)
         small, large = sorted((abs(self.old), abs(self.new)))
         if factor > 1 and large * _FACTOR_SLACK < small * factor:
@@ -90,9 +93,11 @@ class Quote:
 
     @property
     def has_wrong_sign(self) -> bool:
-        """A minus sign may be left out, as in "the size of the intercept", but not added."""
+        """A minus sign may be left out of "the size of the intercept", and nowhere added."""
         numeral = self.mention.numeral
         ends = [(m.old, m.new)[side.value] for m in self.moves for side in m.sides(numeral)]
+        if max(ends) < 0 and (numeral.step < 1 or numeral.digits > 2):
+            return not (self.mention.may_be_negative or self.clause.is_about_size)
         return self.mention.is_negative and min(ends) > 0
 
     @property
@@ -175,9 +180,15 @@ class Reading:
         return {move.outcome for quote in self.quotes for move in quote.moves}
 
     def named(self, subject: str) -> list[Move]:
-        """The moves of the results whose name the words end in."""
+        """The moves of the results whose name ends the words, or nearly: "the cost ended"."""
         words, outcomes = words_of(subject), self.facts.outcomes
         rivals, knob = [outcome.name for outcome in outcomes], self.facts.knob.heads
+        heads = knob.union((ERROR, ACCURACY), *(name.heads for name in rivals))
+        if words and not any(words[-1] in name.words for name in rivals):
+            for end in range(len(words), 0, -1)[: _MAX_WORDS_AFTER_NAME + 1]:
+                if words[end - 1] in heads:
+                    words = words[:end]
+                    break
         named = {o for o in outcomes if words and words[-1] in o.name.words - knob}
         named = {outcome for outcome in named if not outcome.name.loses_to(rivals, words)}
         # Of a lesson's many accuracies, "the accuracy" is the one whose numbers are given.

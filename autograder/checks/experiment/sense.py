@@ -10,13 +10,12 @@ from collections.abc import Iterator, Sequence
 from autograder.checks.experiment.facts import derives
 from autograder.checks.experiment.reading import Move, Quote, Reading
 from autograder.checks.experiment.shares import Shares
-from autograder.records.claims import HEARSAY, Clause, Side, Trend, Way, subject_of
+from autograder.records.claims import HEARSAY, NEGATION, Clause, Side, Trend, Way, subject_of
 from autograder.records.names import words_of
 from autograder.values.forms import rows_of
 
 _QUOTED_CHARS = 120
 _STILL = re.compile(r"仍|还是|依然|照样|\bstill\b")
-_NOT = re.compile(r"[不没未无]|n't|\b(?:not?|nothing|none)\b")
 
 
 def first_untrue(reading: Reading) -> str | None:
@@ -152,5 +151,5 @@ def _not_gone(reading: Reading) -> Iterator[Clause]:
         is_named = any(
             outcome.name.words.intersection(words_of(clause.text)) for outcome in emptied
         )
-        if is_named and _STILL.search(clause.text) and not _NOT.search(clause.text):
+        if is_named and _STILL.search(clause.text) and not NEGATION.search(clause.text):
             yield clause
