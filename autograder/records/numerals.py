@@ -232,7 +232,7 @@ def _scan(text: str) -> Iterator[Numeral]:
 def _read(found: re.Match[str]) -> Numeral | None:
     text = found[0][:40]
     if found["spelled"]:
-        return Numeral(text, spelled_value(found[0]), casual=True)
+        return Numeral(text, float(spelled_value(found[0])), casual=True)
     if found["fraction"]:
         above, below = map(int, text.split("/"))
         return Numeral(text, above / max(below, 1), step=0.01)

@@ -17,7 +17,7 @@ SPELLED = (
 )
 
 
-def spelled_value(text: str) -> float:
+def spelled_value(text: str) -> int:
     if text in _ENGLISH:
         return _ENGLISH.index(text)
     total, digit, unit = 0, 0, 10

@@ -51,6 +51,18 @@ FLAWED = {
         {"values": "review"},
     ),
     "a value typed into a new cell": ([*cells("1800"), TRIED], {}),
+    "a value typed in, and named before the old one": (
+        [*cells("1800", evidence="tried 900 (was 1800): error 228.0 → 115.5"), TRIED],
+        {},
+    ),
+    "a restored knob, and a record that gives each run in turn": (
+        cells("1800", evidence="With 1800 the error was 228.0. With 900 it is 115.5."),
+        dict.fromkeys(NO_CHANGE, "review"),
+    ),
+    "a restored knob, and values that are spelled out": (
+        cells("1800", evidence="从一千八改成九百，误差 228.0 → 115.5"),
+        dict.fromkeys(NO_CHANGE, "review"),
+    ),
     "a value typed in, and its result too": (
         [*cells("1800"), "print(900, 'gives 115.52')"],
         dict.fromkeys(NO_CHANGE, "review"),

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
 from typing import ClassVar, Literal
 
 from autograder.checks.base import Check, Evidence, Lesson
@@ -32,7 +31,7 @@ from autograder.runs import Observation, Probe
 from autograder.tables import Experiment
 
 _PARTS = ("change", "prediction", "values", "results", "order")
-_MAX_REPLAYS = 2
+_MAX_REPLAYS = 3
 
 
 class ExperimentCheck(Check):
@@ -189,7 +188,7 @@ def _replay(
     evidence: Evidence, experiment: Experiment, record: str, prediction: str
 ) -> Comparison | None:
     """The change that the record describes, if running it bears the record out."""
-    for turn in islice(turns_in_record(evidence, record), _MAX_REPLAYS):
+    for turn in turns_in_record(evidence, record)[:_MAX_REPLAYS]:
         comparison = Comparison(evidence, experiment, [turn], prediction, record)
         told = comparison.tally(comparison.own)
         changed = any(outcome.changed for outcome in comparison.own)

@@ -111,25 +111,49 @@ def was_restored(evidence: Evidence, turn: Turn) -> bool:
     return back and turn.new.cell != seen[0].cell
 
 
-def turns_in_record(evidence: Evidence, record: str) -> Iterator[Turn]:
-    """The changes that a record claims: a knob's original value, followed by another."""
-    for knob in evidence.lesson.knobs:
-        original = evidence.original_knobs[knob.probe]
-        items = numbers_in(original.value)
-        numerals = numerals_in(record, lambda f: any(map(f.equals, items)))  # noqa: B023
-        values: list[object] = []
-        for place, item in reversed(list(enumerate(items))):
-            rest = [f for f in numerals if f.equals(item) or not any(map(f.equals, items))]
-            after = [b for a, b in pairwise(rest) if a.equals(item) and not b.equals(item)]
-            for numeral in sorted(after, key=lambda f: not (f.linked or f.called_new))[:1]:
-                values.append(_with_item(original.value, place, numeral))
-        if not items:
-            values += [_with_item(0, 0, f) for f in numerals if f.linked or f.called_new][:1]
-        elif _NO_LIMIT.search(fold(record)) and any(f.equals(items[0]) for f in numerals):
-            values.append(None)
-        for value in values:
-            if (turn := Turn(knob, original, Observation(0, encode(value)))).allowed:
-                yield turn
+def turns_in_record(evidence: Evidence, record: str) -> list[Turn]:
+    """The changes that a record may describe, the likeliest first. Only a run can tell."""
+    experiment = evidence.lesson.experiment
+    seen = (
+        evidence.public.last(Probe(q.probe)) for q in (experiment.results if experiment else ())
+    )
+    results = [number for result in seen if result for number in numbers_in(result.value)]
+    ranked = sorted(
+        (
+            (doubt, Turn(knob, original, Observation(0, encode(value))))
+            for knob in evidence.lesson.knobs
+            for original in [evidence.original_knobs[knob.probe]]
+            for doubt, value in _new_values(original.value, record, results)
+        ),
+        key=lambda pair: pair[0],
+    )
+    return list({(t.knob.probe, t.new.wire): t for _, t in ranked if t.allowed}.values())
+
+
+def _new_values(original: Value, record: str, results: list[float]) -> Iterator[tuple[int, object]]:
+    """Each with its doubt, which grows with its distance from the original value in the record."""
+    items = numbers_in(original)
+    numerals = numerals_in(record, lambda f: any(map(f.equals, items)))
+    numerals = [
+        f
+        for f in numerals
+        if any(map(f.equals, items)) or not (f.digits > 2 and any(map(f.states, results)))
+    ]
+    for place, item in reversed(list(enumerate(items))):
+        rest = [f for f in numerals if f.equals(item) or not any(map(f.equals, items))]
+        olds = [at for at, numeral in enumerate(rest) if numeral.equals(item)]
+        for at, numeral in enumerate(rest):
+            if at - 1 in olds and at not in olds and (numeral.linked or numeral.called_new):
+                yield 0, _with_item(original, place, numeral)
+            elif at not in olds and (olds or len(items) == 1):
+                distance = min((abs(at - old) for old in olds), default=len(rest) + at)
+                # A setting is typed, so it has fewer digits than a result.
+                digits = len(f"{numeral.value:g}".strip("0.").replace(".", ""))
+                yield distance + 2 * digits, _with_item(original, place, numeral)
+    if not items:
+        yield from [(0, _with_item(0, 0, f)) for f in numerals if f.linked or f.called_new][:1]
+    elif _NO_LIMIT.search(fold(record)) and any(f.equals(items[0]) for f in numerals):
+        yield 1, None
 
 
 def _with_item(value: Value, place: int, numeral: Numeral) -> object:
