@@ -171,7 +171,8 @@ class Overview:
             flagged = fix.root.cause == "our_machine" and Flag.MISSING_LIBRARY in submission.flags
             if waiting and not (flagged or submission.attempt_undecided):
                 entry = Entry(submission, waiting[0].message, waiting[0].id)
-                undecided[fix.title(language)].append(entry)
+                title = fix.title(language) if waiting[0] is fix.root else waiting[0].title
+                undecided[title].append(entry)
         groups += [
             Group(say(language, "page-undecided", check=title), entries)
             for title, entries in undecided.items()

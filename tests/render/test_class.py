@@ -63,6 +63,14 @@ def test_the_class_is_grouped_by_cause():
     assert overview.attention[0].entries[0].detail == "why"
 
 
+def test_an_undecided_row_names_the_check_that_waits_and_not_its_cause():
+    slip = check("slip", "failed")
+    waiting = check("record", "review", follows="slip")
+    (row,) = Overview(classroom(graded("s", slip, waiting))).attention
+    assert row.title.endswith(waiting.title)
+    assert not row.title.endswith(slip.title)
+
+
 def test_routine_marking_is_counted_and_not_listed():
     essay = check("essay", "review", manual=True)
     overview = Overview(

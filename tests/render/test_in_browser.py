@@ -161,11 +161,13 @@ def test_long_words_do_not_widen_a_page_on_a_phone(tab, tmp_path, language):
 
 
 def test_a_search_ignores_accents_and_survives_back(tab, tmp_path):
-    names = {"1": "María", "2": "Omar"}
+    names = {"1": "María", "2": "Łukasz Đặng"}
     results = classroom(*(graded(s, check("a"), name=name) for s, name in names.items()))
     (tmp_path / "students").mkdir()
     (tmp_path / "students/1.html").write_text("report")
     page = tab.show(class_page(results), tmp_path / "index.html")
+    page.fill("#search", "lukasz dang")
+    assert page.locator("#roll tbody a:visible").all_inner_texts() == ["2"]
     page.fill("#search", "maria")
     page.click("#roll tbody a:visible")
     page.go_back()
@@ -185,6 +187,8 @@ def test_an_alike_pair_shows_what_it_shares_however_deep_that_lies(tab, tmp_path
         assert side.locator("small").inner_text() == "cell 2"
         assert "".join(side.locator("mark").all_inner_texts()).count("async for") == 8
         assert side.inner_text().count("\n") < 20
+    page.set_viewport_size({"width": 375, "height": 800})
+    assert side.bounding_box()["width"] > 250
 
 
 def test_the_class_page_heads_each_column_and_names_what_is_untested(tab, tmp_path):
