@@ -78,6 +78,10 @@ def _cause(detail: ErrorDetails) -> Message | str:
             return Message("rubric-unknown-key", key=key, suggestion=suggestion(key, known - {key}))
         case "tuple_type":
             return Message("rubric-not-a-list", key=key)
+        case "float_parsing" | "float_type" | "finite_number":
+            return Message("rubric-not-a-number", key=key)
+        case "greater_than_equal":
+            return Message("rubric-too-small", key=key, least=f"{detail['ctx']['ge']:g}")
         case "string_pattern_mismatch":
             return Message("rubric-bad-id")
     return detail["msg"].removeprefix("Value error, ")

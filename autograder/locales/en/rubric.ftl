@@ -9,6 +9,8 @@ rubric-format = the file must begin with `format = 1`. A higher number needs a n
 rubric-missing-key = add the key `{ $key }`.
 rubric-unknown-key = `{ $key }` is not a key here. { $suggestion }
 rubric-not-a-list = `{ $key }` must be a list: put the value in square brackets, or head each table `[[{ $key }]]`.
+rubric-not-a-number = `{ $key }` must be a number, such as 5 or 2.5.
+rubric-too-small = `{ $key }` must be { $least } or more.
 rubric-bad-id = an id may hold only letters, digits, `_`, `-` and `.`.
 rubric-repeated-id = this id is used more than once. Rename one.
 rubric-outside = `{ $name }` must lie inside the assignment's folder. Copy it there.

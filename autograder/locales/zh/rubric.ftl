@@ -9,6 +9,8 @@ rubric-format = 文件开头必须写 `format = 1`。更高的版本号需要更
 rubric-missing-key = 请补上 `{ $key }`。
 rubric-unknown-key = 这里不能使用 `{ $key }`。{ $suggestion }
 rubric-not-a-list = `{ $key }` 必须是列表：请把值放进方括号，或把每个表的标题写成 `[[{ $key }]]`。
+rubric-not-a-number = `{ $key }` 必须是数字，例如 5 或 2.5。
+rubric-too-small = `{ $key }` 不能小于 { $least }。
 rubric-bad-id = id 只能包含文字、数字、`_`、`-` 和 `.`。
 rubric-repeated-id = 这个 id 重复了，请改掉其中一个。
 rubric-outside = `{ $name }` 必须位于作业文件夹之内，请把它复制进来。
