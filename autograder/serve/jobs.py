@@ -75,12 +75,13 @@ class Jobs:
     def add(
         self, name: str, kind: Kind, arguments: Sequence[str | Path], product: Path | None = None
     ) -> None:
-        """Asks for `autograder KIND ARGUMENTS`, unless the same is waiting."""
+        """Asks for `autograder KIND ARGUMENTS`, unless that is the last of its kind, and waits."""
         listed = json.dumps([self._word(word) for word in arguments])
         self._database.rows(
             "INSERT INTO jobs (assignment, kind, arguments, product) SELECT ?1, ?2, ?3, ?4"
             " WHERE NOT EXISTS (SELECT 1 FROM jobs WHERE exit_code IS NULL AND id != ?5"
-            " AND kind = ?2 AND arguments = ?3)",
+            " AND arguments = ?3"
+            " AND id = (SELECT max(id) FROM jobs WHERE assignment = ?1 AND kind = ?2))",
             *(name, kind, listed, self._word(product or ""), self._current),
         )
         self._wanted.set()

@@ -7,6 +7,8 @@ MB = 2**20
 FORM_MB = 1
 STUDENT_UPLOAD_MB = 20
 STUDENT_FILES = 20
+SOURCE_CHARS = 1_000_000
+"""Code and text are analysed in the one checker, where no limit of the sandbox applies."""
 TEACHER_UPLOAD_MB = 2048
 TEXT_CHARS = 2000
 

@@ -9,6 +9,7 @@ from filelock import FileLock, Timeout
 from autograder.errors import UserError
 from autograder.intake.uploads import read_upload
 from autograder.messages import Language, Message
+from autograder.results import ClassResults
 from autograder.serve.appeals import Appeals
 from autograder.serve.checks import Checks, checked
 from autograder.serve.course import Course
@@ -19,6 +20,7 @@ from autograder.serve.jobs import Jobs, Kind
 from autograder.serve.marking import Desks
 from autograder.serve.people import Member, People, Role
 from autograder.serve.postings import Postings
+from autograder.store import current_results
 
 
 class Site:
@@ -40,6 +42,20 @@ class Site:
         return next(iter(self.people.all(Role.TEACHER)), None) or self.people.add_staff(
             Role.TEACHER, name
         )
+
+    def is_grading(self, name: str) -> bool:
+        job = self.jobs.latest(name).get(Kind.GRADE)
+        return bool(job and job.busy)
+
+    def has_grades(self, name: str) -> bool:
+        """A first grading that is under way counts: it may have read what is now being changed."""
+        return self.is_grading(name) or self.course.results(name) is not None
+
+    def current_results(self, name: str) -> ClassResults:
+        """For what leaves the site. A grading that still waits its turn is about to change them."""
+        if self.is_grading(name):
+            raise UserError(Message("serve-still-grading"))
+        return current_results(self.course.reports(name), wait_s=5)
 
     def grade(self, name: str, *arguments: str | Path, language: Language | None = None) -> None:
         """Without a language, the reports keep theirs."""

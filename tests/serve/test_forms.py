@@ -11,7 +11,9 @@ from autograder.errors import UserError
 from autograder.rubric.schema import Rubric
 from autograder.serve import rubrics
 from autograder.serve.address import checked_address
+from autograder.serve.database import Database
 from autograder.serve.disk import safe_name, whole
+from autograder.serve.jobs import Jobs, Kind
 from autograder.serve.shipped import shipped
 
 FOLDERS = [course.assignment(name) for name, course in shipped().items()]
@@ -75,3 +77,12 @@ def test_plain_http_beyond_loopback_needs_the_teachers_say(host, url):
 def test_an_address_that_links_cannot_be_made_from_is_refused(url):
     with pytest.raises(UserError, match="not a site's address"):
         checked_address("127.0.0.1", 0, url, allow_http=True)
+
+
+def test_a_setting_that_is_changed_and_changed_back_is_graded_last(tmp_path):
+    database = Database(tmp_path / "site.sqlite")
+    jobs = Jobs(tmp_path, database)
+    for percent in ("10", "10", "50", "10"):
+        jobs.add("lesson", Kind.GRADE, [percent])
+    waiting = database.rows("SELECT arguments FROM jobs ORDER BY id")
+    assert [row[0] for row in waiting] == ['["10"]', '["50"]', '["10"]']

@@ -53,6 +53,19 @@ def test_lateness_follows_the_servers_clock_the_deadline_and_extensions(school):
     assert result_of(school, late).late_penalty_percent == 0
 
 
+def test_no_grade_of_a_rubric_that_has_been_changed_leaves_the_site(school):
+    teacher, student = school.teacher, school.student()
+    student.post(f"{WORK}uploads", notebook=("hw.ipynb", school.work()), hand_in="yes")
+    teacher.grade("lesson")
+    for points in (7, 5):
+        seen = teacher.get(f"{COURSE}rubric").find('name="seen" value="(.*?)"')
+        saved = teacher.post(f"{COURSE}rubric", seen=seen, **{"total:points": str(points)})
+        assert saved.status == 302
+        assert "is being graded" in teacher.post(f"{COURSE}return", anyway="on").text
+        teacher.settled(f"{COURSE}grades")
+        assert result_of(school, student).score == points
+
+
 def test_a_platforms_zip_adds_to_the_class_and_can_be_taken_out(school):
     teacher, here, there = school.teacher, school.student(), school.student()
     # In a download, both names would be litter.

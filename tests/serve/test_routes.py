@@ -21,7 +21,7 @@ ROUTES = {
     },
     """authoring.draft authoring.take_shipped authoring.assignment authoring.starter
     authoring.download_starter authoring.replace_starter authoring.rubric authoring.save_rubric
-    authoring.test authoring.publish authoring.hide authoring.discard
+    authoring.test authoring.publish authoring.pack authoring.hide authoring.discard
     grades.handins grades.notebook grades.accept grades.home grades.grade grades.bring
     grades.forget grades.give_back grades.take_back grades.sheet grades.feedback grades.fill
     grades.filled grades.make_term_sheet grades.term_sheet

@@ -97,7 +97,9 @@ for path in {[str(canary), str(course.reference("lesson") / "solution.ipynb")]}:
 
 
 def test_the_pack_holds_the_starter_and_no_solution(school):
-    pack = zipfile.ZipFile(io.BytesIO(school.student().get(f"{WORK}pack.zip").body))
+    content = school.student().get(f"{WORK}pack.zip").body
+    assert content == school.teacher.get("/course/lesson/pack.zip").body
+    pack = zipfile.ZipFile(io.BytesIO(content))
     assert "starter.ipynb" in pack.namelist()
     assert not any(b"SOLUTION_SECRET" in pack.read(name) for name in pack.namelist())
 
@@ -111,6 +113,15 @@ def test_what_cannot_be_graded_is_refused_at_once_and_gets_no_receipt(school):
     large = send(student, bytes(limits.STUDENT_UPLOAD_MB * limits.MB + 1))
     assert large.status == 413 and "20 MB" in large.text
     assert uploads(school, student) == []
+
+
+def test_code_and_text_are_bounded_but_a_pasted_picture_is_not_counted(school, monkeypatch):
+    monkeypatch.setattr(limits, "SOURCE_CHARS", 1000)
+    student, long = school.student(), "x = 1\n" * 200
+    assert "1,000 characters" in send(student, school.work(code=long)).text
+    assert "1,000 characters" in send(student, school.work(), helpers=("m.py", long.encode())).text
+    picture = f"![](data:image/png;base64,{'iVBO' * 500})"
+    assert send(student, school.work(reason=picture)).status == 302
 
 
 def test_only_a_teacher_may_begin_to_send_a_very_large_body(school):
@@ -200,7 +211,7 @@ def test_a_rubric_with_errors_or_from_a_stale_form_is_not_saved(school):
     path = school.site.course.assignment("lesson") / "assignment.toml"
     before, seen = path.read_text("utf-8"), teacher.get(address).find('name="seen" value="(.*?)"')
     wrong = teacher.post(address, seen=seen, **{"why:points": "-1", "total:hint": "Typed"})
-    assert "greater than or equal to 0" in wrong.find('id="edit-why"(.*)')
+    assert "must be 0 or more" in wrong.find('id="edit-why"(.*)')
     assert ">Typed</textarea>" in wrong.text
     assert "line 2" in teacher.post(address, seen=seen, text="format = 1\n= 2").text
     assert "has changed" in teacher.post(address, seen="old", text=before + "# More").text

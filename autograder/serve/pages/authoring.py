@@ -120,7 +120,7 @@ def replace_starter(name: str) -> ResponseReturnValue:
     read_notebook(content)
     with whole(site().course.assignment(known(name)) / STARTER_FILE) as partial:
         partial.write_bytes(content)
-    return test(name)
+    return _changed(name)
 
 
 @pages.get("/<name>/rubric")
@@ -146,7 +146,7 @@ def save_rubric(name: str) -> ResponseReturnValue:
         return _rubric_page(name, text, problems, seen), 422
     rubrics.save(folder, text, seen)
     say("serve-rubric-saved")
-    return test(name)
+    return _changed(name)
 
 
 @pages.post("/<name>/test")
@@ -165,11 +165,17 @@ def publish(name: str) -> ResponseReturnValue:
     before = site().postings.get(name)
     site().postings.show(name, deadline, percent)
     # A new folder each time, as checks may be running on the last one.
-    pack = course.packs(name) / uuid.uuid4().hex
-    site().jobs.add(name, Kind.RELEASE, [folder, "--out", pack, "--lang", language()], product=pack)
-    if course.results(name) and (before.deadline, before.late_percent) != (deadline, percent):
+    out = course.packs(name) / uuid.uuid4().hex
+    site().jobs.add(name, Kind.RELEASE, [folder, "--out", out, "--lang", language()], product=out)
+    if site().has_grades(name) and (before.deadline, before.late_percent) != (deadline, percent):
         site().grade(name, "--forget=deadline", "--forget=late-penalty")
     return _back(name)
+
+
+@pages.get("/<name>/pack.zip")
+def pack(name: str) -> Response:
+    """For a class that gets its work from a course platform."""
+    return files.pack(site().postings.get(known(name)).pack or abort(404), name)
 
 
 @pages.post("/<name>/hide")
@@ -193,6 +199,14 @@ def discard(name: str) -> ResponseReturnValue:
     site().postings.hide(name)
     site().jobs.forget(name)
     return redirect(url_for("staff.home"))
+
+
+def _changed(name: str) -> ResponseReturnValue:
+    """Grades follow at once, or those of the old rubric might be returned by mistake."""
+    if site().has_grades(name):
+        site().grade(name)
+        say("serve-regrading")
+    return test(name)
 
 
 def _place(file: FileStorage, code: str) -> Path:

@@ -1,5 +1,6 @@
 """Files on their way in and out."""
 
+import shutil
 from pathlib import Path
 
 from flask import Response, abort, request, send_file
@@ -37,6 +38,14 @@ def download(path: Path | None, name: str | None = None) -> Response:
     if path is None or not path.is_file():
         abort(404)
     return send_file(path, "application/octet-stream", True, name or path.name)
+
+
+def pack(folder: Path, name: str) -> Response:
+    """A published folder never changes, so it is zipped once."""
+    if not (archive := folder.with_suffix(".zip")).exists():
+        with whole(archive) as partial:
+            Path(shutil.make_archive(str(partial), "zip", folder)).replace(partial)
+    return download(archive, f"{name}.zip")
 
 
 def report(path: Path) -> Response:

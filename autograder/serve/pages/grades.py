@@ -111,7 +111,7 @@ def forget(name: str) -> ResponseReturnValue:
 
 @pages.post("/<name>/return")
 def give_back(name: str) -> ResponseReturnValue:
-    results = _current(name)
+    results = site().current_results(known(name))
     # A returned grade ends a student's uploads, which must not cut an extension short.
     deadline = max(filter(None, (now(), results.deadline and results.deadline.astimezone())))
     extended = [r for r in returnable(results) if r.deadline and r.deadline.astimezone() > deadline]
@@ -137,13 +137,15 @@ def take_back(name: str) -> ResponseReturnValue:
 
 @pages.get("/<name>/grades.<any(csv, xlsx):kind>")
 def sheet(name: str, kind: str) -> Response:
-    _current(name)
+    site().current_results(known(name))
     return files.download(site().course.reports(name) / f"grades.{kind}", f"{name}.{kind}")
 
 
 @pages.get("/<name>/feedback.zip")
 def feedback(name: str) -> Response:
-    archive, _ = feedback_zip(_current(name), Layout(site().course.reports(name)).reports)
+    archive, _ = feedback_zip(
+        site().current_results(known(name)), Layout(site().course.reports(name)).reports
+    )
     return send_file(io.BytesIO(archive), "application/zip", True, f"{name}-feedback.zip")
 
 
@@ -191,10 +193,6 @@ def _brought(name: str) -> list[str]:
     layout, store = Layout(site().course.reports(name)), site().course.handins(name)
     sources = settings.sources if (settings := Settings.load(layout)) else ()
     return [source.label for source in sources if store not in source.places(layout)]
-
-
-def _current(name: str) -> ClassResults:
-    return current_results(site().course.reports(known(name)), wait_s=5)
 
 
 def _sent(name: str) -> list[tuple[Member, list[Upload]]]:

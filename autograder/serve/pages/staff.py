@@ -8,7 +8,6 @@ from autograder.serve.jobs import Kind
 from autograder.serve.people import Role
 from autograder.serve.postings import returnable
 from autograder.serve.shipped import DEMO, shipped
-from autograder.store import current_results
 
 pages = Blueprint("staff", __name__)
 
@@ -60,7 +59,7 @@ def reply(name: str, number: int) -> ResponseReturnValue:
     appeal = next((a for a in site().appeals.of(known(name)) if a.id == number), None) or abort(404)
     text = typed("reply")
     if appeal.reply is None and site().postings.returned(name, appeal.student):
-        results = returnable(current_results(site().course.reports(name), wait_s=5))
+        results = returnable(site().current_results(name))
         site().postings.give_back(name, [r for r in results if r.student == appeal.student])
     site().appeals.reply(appeal, text, me().name)
     say("serve-replied")

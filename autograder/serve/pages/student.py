@@ -1,6 +1,6 @@
 """A student's pages. No address names a student: the work is always the visitor's own."""
 
-import shutil
+import re
 from datetime import datetime
 from pathlib import Path
 
@@ -16,11 +16,12 @@ from autograder.serve.checks import checked
 from autograder.serve.context import language, me, page, say, site, title_in, typed
 from autograder.serve.course import check_of, rubric_in
 from autograder.serve.database import now
-from autograder.serve.disk import whole
 from autograder.serve.gate import rates
 from autograder.serve.pages import files
 from autograder.serve.postings import Posting
 from autograder.store import deadline_for
+
+_PASTED_PICTURE = re.compile(r";base64,[A-Za-z0-9+/=]+")
 
 pages = Blueprint("student", __name__, url_prefix="/work")
 
@@ -66,11 +67,7 @@ def assignment(name: str) -> str:
 
 @pages.get("/<name>/pack.zip")
 def pack(name: str) -> Response:
-    folder = _posted(name)[1]
-    if not (archive := folder.with_suffix(".zip")).exists():
-        with whole(archive) as partial:
-            Path(shutil.make_archive(str(partial), "zip", folder)).replace(partial)
-    return files.download(archive, f"{name}.zip")
+    return files.pack(_posted(name)[1], name)
 
 
 @pages.post("/<name>/uploads")
@@ -174,7 +171,11 @@ def _sent() -> dict[str, bytes]:
         if (name := files.name_of(file)).casefold() in map(str.casefold, contents):
             raise UserError(Message("serve-same-name", name=name))
         contents[name] = file.read()
-    read_notebook(next(iter(contents.values())))
+    cells = read_notebook(next(iter(contents.values()))).cells
+    chars = sum(len(_PASTED_PICTURE.sub("", cell.source)) for cell in cells)
+    chars += sum(len(content) for name, content in contents.items() if name.endswith(".py"))
+    if chars > limits.SOURCE_CHARS:
+        raise UserError(Message("serve-too-long", most=f"{limits.SOURCE_CHARS:,}"))
     return contents
 
 
