@@ -251,6 +251,17 @@ def test_a_result_goes_by_its_variables_name_too(name, want):
     assert tally(f"7 → 3, the {name} MAE went from 84.7 to 157.2", facts).quoting is want
 
 
+@pytest.mark.parametrize(
+    ("names", "want"), [("Ridge and tree", Quoting.REAL), ("Tree and ridge", Quoting.CONTRADICTED)]
+)
+def test_results_listed_respectively_follow_their_names(names, want):
+    ridge = Outcome(Quantity(probe="ridge_mae"), seen(84.7), seen(157.2))
+    tree = Outcome(Quantity(probe="tree_mae"), seen(63.4), seen(92.1))
+    facts = Facts([ridge, tree], Setting([7, 3], [(7, 3)]))
+    record = f"7 → 3. {names} were tried again, and gave 157.2 and 92.1 respectively."
+    assert tally(record, facts).quoting is want
+
+
 def test_any_jumble_of_records_gets_a_verdict():
     rng = random.Random(5)
     texts = [row["text"] for row in TYPED["record"]]

@@ -9,7 +9,7 @@ from render.samples import check, classroom, experiment, graded, transcript, ung
 from store.lookalikes import STARTER, lookalike_class, notebook
 
 from autograder.render import class_page, notebook_html, report_name, student_page
-from autograder.results import CheckInfo, ExperimentRow, Mark, Note, Similarity
+from autograder.results import Change, CheckInfo, ExperimentRow, Mark, Note, Similarity
 from autograder.runs import Output
 from autograder.similarity import fingerprint, similar_pairs
 
@@ -158,6 +158,14 @@ def test_long_words_do_not_widen_a_page_on_a_phone(tab, tmp_path, language):
     for html in student_page(results.submissions[0], results, ran), class_page(results):
         page = tab.show(html, tmp_path / "page.html")
         assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_a_changed_grade_stays_on_one_line_on_a_phone(tab, tmp_path):
+    change = Change(student="s", before="48", after="70", reason="judged anew " * 20)
+    results = classroom(graded("s", check("a")), changes=(change,))
+    tab.page.set_viewport_size({"width": 375, "height": 800})
+    page = tab.show(class_page(results), tmp_path / "index.html")
+    assert page.locator("#changes b").evaluate("grade => grade.getClientRects().length") == 1
 
 
 def test_a_search_ignores_accents_and_survives_back(tab, tmp_path):

@@ -12,15 +12,18 @@ from autograder.checks.experiment.reading import Move, Quote, Reading
 from autograder.checks.experiment.shares import Shares
 from autograder.records.claims import HEARSAY, NEGATION, Clause, Side, Trend, Way, subject_of
 from autograder.records.names import words_of
+from autograder.records.numerals import readable
 from autograder.values.forms import rows_of
 
 _QUOTED_CHARS = 120
+_RESPECTIVELY = re.compile("分别|respectively")
+_SENTENCE_END = re.compile(r"[。;\n]|\. ")
 _STILL = re.compile(r"仍|还是|依然|照样|\bstill\b")
 
 
 def first_untrue(reading: Reading) -> str | None:
     """The words of a claim that the runs contradict."""
-    checks = (_misplaced, _reversed, _made_up, _borrowed, _misdirected, _not_gone)
+    checks = (_misplaced, _reversed, _out_of_turn, _made_up, _borrowed, _misdirected, _not_gone)
     untrue = [
         *(clause for check in checks for clause in check(reading)),
         *Shares(reading).miscounted(),
@@ -73,6 +76,20 @@ def _reversed(reading: Reading) -> Iterator[Clause]:
             wrong = own[0] is new and not (new_first or old.mention.is_yardstick)
         if wrong:
             yield new.clause
+
+
+def _out_of_turn(reading: Reading) -> Iterator[Clause]:
+    """Results that are listed "respectively" must come in the order of their names."""
+    for sentence in filter(_RESPECTIVELY.search, _SENTENCE_END.split(readable(reading.record))):
+        quotes = [q for q in reading.quotes if q.is_telling and q.clause.text in sentence]
+        outcomes = (q.moves[0].outcome for q in quotes if len(q.moves) == 1)
+        names = list(dict.fromkeys(outcome.name for outcome in outcomes if outcome))
+        words, places = words_of(sentence), []
+        for name in names:
+            own = name.words.difference(*(other.words for other in names if other != name))
+            places += [at for at, word in enumerate(words) if word in own][:1]
+        if places != sorted(places):
+            yield quotes[0].clause
 
 
 def _misdirected(reading: Reading) -> Iterator[Clause]:
