@@ -99,7 +99,7 @@ def enrol(teacher):
 def hand_in(page, name, example):
     page.click("a.row")
     assert "2999-03-01 23:59 (UTC+8)" in page.inner_text("header")
-    assert "data/sales.csv" in zipfile.ZipFile(downloaded(page, "#pack")).namelist()
+    assert "hw1/data/sales.csv" in zipfile.ZipFile(downloaded(page, "#pack")).namelist()
     page.set_input_files("[name=notebook]", file("作业.pdf", b"%PDF-1.7"))
     page.click("#check")
     assert "PDF" in page.inner_text(".refusal")

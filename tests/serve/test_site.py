@@ -100,7 +100,7 @@ def test_the_pack_holds_the_starter_and_no_solution(school):
     content = school.student().get(f"{WORK}pack.zip").body
     assert content == school.teacher.get("/course/lesson/pack.zip").body
     pack = zipfile.ZipFile(io.BytesIO(content))
-    assert "starter.ipynb" in pack.namelist()
+    assert "lesson/starter.ipynb" in pack.namelist()
     assert not any(b"SOLUTION_SECRET" in pack.read(name) for name in pack.namelist())
 
 

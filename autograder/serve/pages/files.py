@@ -1,7 +1,7 @@
 """Files on their way in and out."""
 
-import shutil
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from flask import Response, abort, request, send_file
 from werkzeug.datastructures import FileStorage
@@ -43,8 +43,10 @@ def download(path: Path | None, name: str | None = None) -> Response:
 def pack(folder: Path, name: str) -> Response:
     """A published folder never changes, so it is zipped once."""
     if not (archive := folder.with_suffix(".zip")).exists():
-        with whole(archive) as partial:
-            Path(shutil.make_archive(str(partial), "zip", folder)).replace(partial)
+        with whole(archive) as partial, ZipFile(partial, "w", ZIP_DEFLATED) as content:
+            # In a folder of its own, so that two packs can be unpacked side by side.
+            for path in sorted(folder.rglob("*")):
+                content.write(path, name / path.relative_to(folder))
     return download(archive, f"{name}.zip")
 
 
