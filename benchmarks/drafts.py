@@ -79,7 +79,7 @@ def cpu_s():
 def study(path, course, count):
     start_s, start_cpu_s = time.perf_counter(), cpu_s()
     with LocalRunner() as host:
-        made = draft_with(CachingRunner(host), path, course, "hw", "en", jobs=2)
+        made = draft_with(CachingRunner(host), path, course, "hw", "en", jobs=1)
     times = f"{time.perf_counter() - start_s:.0f} s, {cpu_s() - start_cpu_s:.0f} s of CPU"
     cells, tally = json.loads(path.read_bytes())["cells"], Counter(drafted=1)
     original, solution = load_notebook(path), load_solution(load_assignment(made.folder))
@@ -100,8 +100,7 @@ def study(path, course, count):
         measurer, files = Measurer(reference), tuple(files_under(path.parent, path.parent))
         tests = {test.cell: test.by_output for q in markup.questions for test in q.tests}
         if not tests:
-            slips = [measurer.slip(edit) for edit in measurer.edits(count)]
-            return tally + Counter(f"plain: {slip.fate}" for slip in slips)
+            return tally + Counter(f"plain: {slip.fate}" for slip in made.report.slips)
 
         def with_tests(notebook):
             own = (
@@ -125,7 +124,7 @@ def study(path, course, count):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("notebooks", nargs="+", type=Path)
-    parser.add_argument("--slips", type=int, default=24)
+    parser.add_argument("--slips", type=int, default=24, help="for a notebook with tests")
     parser.add_argument("--keep", type=Path, help="a new folder for the drafts")
     options, total = parser.parse_args(), Counter()
     os.environ.setdefault("AUTOGRADER_SECRET", "drafts")
