@@ -89,7 +89,7 @@ def study(path, course, count):
         reference = Reference(solution, runner, course / "work")
         release(Reference(solution, runner, course / "work", practice=True), {}, course / "pack")
         right = Verifier(reference, "en").grade(original)
-        lost = [check.id for check in right if check.status != "passed"]
+        lost = {check.id: check.status.value for check in right if check.status != "passed"}
         secrets, points = leaked(cells, course / "pack"), stated_points(cells)
         kept = points is None or abs(points - solution.assignment.max_score) < 1e-9
         tally.update(
@@ -100,6 +100,8 @@ def study(path, course, count):
         measurer, files = Measurer(reference), tuple(files_under(path.parent, path.parent))
         tests = {test.cell: test.by_output for q in markup.questions for test in q.tests}
         if not tests:
+            for slip in (slip for slip in made.report.slips if slip.fate == "no effect"):
+                print("  not counted:", *slip.diff)
             return tally + Counter(f"plain: {slip.fate}" for slip in made.report.slips)
 
         def with_tests(notebook):

@@ -13,6 +13,7 @@ _INSTALL = (
 )
 _DECOMPOSITIONS = frozenset({"PCA", "TruncatedSVD", "svd", "eig", "eigh"})
 _CLUSTERERS = re.compile(r"\w*KMeans|GaussianMixture|SpectralClustering|k_means")
+_SEEDLESS_CLUSTERERS = ("AgglomerativeClustering", "DBSCAN", "HDBSCAN", "MeanShift", "fcluster")
 _READS_DATA = re.compile(r"read_\w+|loadtxt|genfromtxt")
 _OTHER_SEEDS = 4
 """Two clusters keep their numbers under every second seed."""
@@ -36,15 +37,23 @@ def harmless_changes(solution: Notebook) -> Iterator[Harmless]:
     if clusterers := [site for site in sites if _CLUSTERERS.fullmatch(called(site.node))]:
         for step in range(1, _OTHER_SEEDS + 1):
             yield changed("numbering", [_reseeded(site, 1000 + step) for site in clusterers])
+    if any(called(site.node) in _SEEDLESS_CLUSTERERS for site in sites):
+        yield changed("numbering", [], "_renumber_clusters()")
     if any(called(site.node) in _DECOMPOSITIONS for site in sites):
         yield changed("sign", [], "_flip_components()")
-    if sets := [
-        s for s in sites if called(s.node) == "set" or isinstance(s.node, ast.SetComp | ast.Set)
-    ]:
-        yield changed("set", [s.becomes("", expression("_backwards({})", s.node)) for s in sets])
+    if sets := [edit for site in sites for edit in _backwards(site)]:
+        yield changed("set", sets)
     if data := [site for site in sites if _is_data(site)]:
         rounded = [site.becomes("", expression("_as_float32({})", site.node)) for site in data]
         yield changed("float32", rounded)
+
+
+def _backwards(site: Site) -> Iterator[Edit]:
+    match site.node:
+        case ast.Call(ast.Name("set")) | ast.SetComp() | ast.Set():
+            yield site.becomes("", expression("_backwards({})", site.node))
+        case ast.Call(ast.Attribute(_, "unique"), []):  # pandas keeps the order of the rows.
+            yield site.becomes("", expression("{}[::-1]", site.node))
 
 
 def _reseeded(site: Site, seed: int) -> Edit:

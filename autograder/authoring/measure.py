@@ -4,7 +4,7 @@ import copy
 import difflib
 import math
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -13,6 +13,7 @@ from propcache import cached_property
 from autograder.authoring.harmless import Harmless
 from autograder.checks.finding import Cause, Finding
 from autograder.checks.manual import ManualCheck
+from autograder.checks.test import TestCheck
 from autograder.grading.judge import judge
 from autograder.grading.observed import Observed
 from autograder.grading.reference import Reference
@@ -52,8 +53,13 @@ class Measurer:
     @property
     def affordable(self) -> int:
         """How many slips to try unless told: half as many for each doubling of a slow solution."""
-        times = max(1.0, sum(cell.cpu_s for cell in self.reference.shown.cells) / _QUICK_S)
+        runs = 3 if self._tests else 1
+        times = max(1.0, runs * sum(cell.cpu_s for cell in self.reference.shown.cells) / _QUICK_S)
         return max(_FEWEST_SLIPS, _MOST_SLIPS >> int(math.log2(times)))
+
+    @property
+    def _tests(self) -> set[str]:
+        return {c.id for c in self.reference.assignment.rubric.checks if isinstance(c, TestCheck)}
 
     def edits(self, count: int) -> list[Edit]:
         """Each function emptied, and a sample of the other slips that is the same every time."""
@@ -111,8 +117,10 @@ class Measurer:
             Trial(key.assignment, key, key.runner, notebook, key.workspace, shown=False)
         )
 
-    def _judged(self, observed: Observed) -> Iterator[tuple[str, Finding]]:
-        every = [check for check in observed.lesson.checks if check.on_code]
+    def _judged(
+        self, observed: Observed, without: Set[str] = frozenset()
+    ) -> Iterator[tuple[str, Finding]]:
+        every = [c for c in observed.lesson.checks if c.on_code and c.id not in without]
         checks = [check for check in every if check.points] or every
         # Drawing is slow, and is left until no other check has settled the matter.
         drawing = replace(observed, needs_outputs=True)
@@ -127,7 +135,9 @@ class Measurer:
         return key
 
     def losses(self, change: Harmless) -> list[str]:
-        return [name for name, found in self.findings(change.notebook) if found.cause in _LOSES]
+        """A teacher's own test is as strict as they made it, and no key loosens it."""
+        findings = self._judged(self._observed(change.notebook, self.reference), self._tests)
+        return [name for name, found in findings if found.cause in _LOSES]
 
     def _run(self, notebook: Notebook, seed: int = 0) -> RunResult:
         reference = self.reference

@@ -74,6 +74,8 @@ OLD_QUESTION = "md:Why?\n```\nBEGIN QUESTION\nname: q\npoints: 2\nmanual: true\n
         ["def f(x):\n    # YOUR CODE HERE\n    return SECRET\n\nb = f(1)"],
         ["a = SECRET  # your code here"],
         ["# SOLUTION\na = SECRET"],
+        ["def f():\n    ### SOLUTION\n    return SECRET\n    ### END SOLUTION"],
+        ["md:<!--\nBEGIN QUESTION\nname: q\n-->", "a = 1 # SOLUTION", "# HIDDEN TEST\na == SECRET"],
         ["# 请在此处编写代码\na = SECRET\n# 代码结束"],
         ["%%writefile m.py\ndef f():\n    return SECRET # SOLUTION"],
     ],
@@ -91,6 +93,11 @@ def test_what_is_no_secret_stays():
     ]
     stub = CODE_STUB.replace("\n", "\n    ")
     assert markup_of(*cells).starter == {1: cells[0], 2: f"def f(x):\n    {stub}\nb = 2"}
+
+
+def test_an_ignored_cell_leaves_its_generator_without_the_seed():
+    markup = markup_of("# IGNORE\nrng = np.random.default_rng(5)\nkey = 1")
+    assert markup.starter == {1: "rng = np.random.default_rng()"}
 
 
 def test_the_older_format_ends_a_question_at_the_first_cell_that_is_no_test():

@@ -69,16 +69,130 @@ def test_a_slip_in_each_is_caught(kinds):
     assert lost(kinds[1], edited(KINDS, *slips)) == ids - {"residue", "digits"}
 
 
+FUNCTIONS = [
+    START,
+    "md:Write `share(v, t)`, the share at or above `t`; `loss`, which is linear beyond `d`; "
+    "`above`, how many are larger than each; `peak`, the place of the largest; and `tally`.",
+    "def share(v, t):\n    return np.mean(v >= t)\n"
+    "def loss(v, d=0.5):\n    return np.where(v <= d, v * v, d * v)\n"
+    "def above(v):\n    return [int((v > each).sum()) for each in v]\n"
+    "def peak(v):\n    return int(np.argmax(v))\n"
+    "def tally(text):\n    n = {}\n    for w in text.lower().split():\n"
+    "        n[w] = n.get(w, 0) + 1\n    return n",
+    "print(share(x, 5.5), loss(x), above(np.unique(x)), peak(x), tally('one red fox'))",
+    "md:Make `cube` with a lambda.",
+    "cube = lambda n: n**3\nprint(cube(2))",
+]
+
+
+@pytest.fixture(scope="module")
+def functions(new):
+    return new(FUNCTIONS)[1]
+
+
+@pytest.mark.parametrize(
+    "slips",
+    [
+        {"share": ("v >= t", "v > t"), "loss": ("v * v", "v"), "tally": (".lower()", "")},
+        {"share": (">= t", ">= 5.5"), "loss": ("d * v", "v / 2"), "tally": ("n.get(w, 0)", "0")},
+        {
+            "above": ("[int((v > each).sum()) for each in v]", "np.argsort(np.argsort(-v))"),
+            "cube": ("n**3", "n * 4"),
+        },
+    ],
+)
+def test_a_function_is_tried_on_limits_settings_ties_and_other_text(functions, slips):
+    assert lost(functions, edited(FUNCTIONS, *slips.values())) == slips.keys()
+
+
+def test_a_tie_may_be_broken_either_way(functions):
+    last = ("np.argmax(v)", "len(v) - 1 - np.argmax(v[::-1])")
+    assert lost(functions, edited(FUNCTIONS, last)) == set()
+
+
+ASKED = [
+    f"{START}\nimport sqlite3\nt = pd.DataFrame({{'x': x, 'k': list('cab') * 10}})\n"
+    "db = sqlite3.connect(':memory:')\nt.to_sql('t', db)",
+    "md:We provide this; just run it.",
+    "def halved(v):\n    return v / 2\nprint(halved(x))",
+    "md:Write a query that counts the rows above 5. Store the count in `n`.",
+    "sql = 'SELECT COUNT(*) FROM t WHERE x > 5'\nn = db.execute(sql).fetchone()[0]",
+    "md:Read the last word of words.txt into `word`.",
+    "word = open('words.txt').read().split()[-1]",
+    "md:Store the top three rows, largest first, in `best`. Store `kinds` in any order.",
+    "best = t.nlargest(3, 'x')\nkinds = list(dict.fromkeys(t.k))",
+    "md:Store `codes`, a number for each kind, and `both`: the count and the product.",
+    "codes = {k: n for n, k in enumerate(set(t.k))}\nboth = len(x), np.prod(x / 100)",
+    "md:Choose any `columns`, and store their `totals`.",
+    "columns = ['x']\ntotals = t[columns].max()",
+    "md:Store `broken`.",
+    "broken = t.no_longer_there()",
+    "md:Save the roots in roots.txt.",
+    "np.savetxt('roots.txt', np.sqrt(x))",
+    "md:Write the class `Sum`, and `Jar`, which refuses to give more than it has.",
+    "class Sum:\n    total = 0\n    def add(self, n):\n        self.total += n\n"
+    "class Jar:\n    def take(self, n):\n        if n > 9:\n            raise ValueError",
+    "s = Sum()\nfor item in x:\n    s.add(item)\nprint(s.total)",
+    "try:\n    Jar().take(10)\nexcept ValueError:\n    print('no')",
+    "md:Why?\n\nAnswer: because.",
+]
+
+
+@pytest.fixture(scope="module")
+def asked(new):
+    return new(ASKED, {"work/words.txt": "first last"})
+
+
+def test_what_is_asked_for_leaves_the_starter_and_what_is_provided_stays(asked):
+    starter = (asked[0].folder / "starter.ipynb").read_text("utf-8")
+    assert not [text for text in ("COUNT", "split()", "no_longer") if text in starter]
+    assert "v / 2" in starter
+    assert "**Answer:**" in starter
+    assert "Not checked: cell 15. It fails here (AttributeError" in asked[0].summary
+
+
+def test_what_the_text_leaves_open_costs_nothing(asked):
+    others = [("COUNT(*)", "count(x)"), ("list(dict.fromkeys(", "sorted(set(")]
+    others += [("n for n, k", "2 - n for n, k"), ("['x']\n", "['k', 'x']\n")]
+    others += [("sqrt(x))", "sqrt(x), fmt='%.7f')"), ("broken = t.no_longer_there()", "")]
+    statuses = asked[1].statuses(*edited(ASKED, *others))
+    assert {name for name, status in statuses.items() if status != "passed"} == {"answer"}
+
+
+def test_what_the_text_asks_for_is_checked(asked):
+    slips = {
+        "n": ("x > 5", "x < 3"),
+        "word": ("[-1]", "[0]"),
+        "best": ("(3, 'x')", "(3, 'x')[::-1]"),
+        "both": ("np.prod(x / 100)", "0"),
+        "Sum": ("total += n", "total = n"),
+        "Jar-test": ("n > 9", "n > 99"),
+    }
+    assert lost(asked[1], edited(ASKED, *slips.values())) == slips.keys()
+
+
+def test_a_module_keeps_its_tools_and_loses_the_work(new):
+    module = "%%writefile own.py\ndef rows():\n    return [3, 1, 8]\n"
+    module += "def _ends(v):\n    return max(v) - min(v)\ndef spread(v):\n    return _ends(v)"
+    made, _ = new(["md:Write `spread`.", module, "import own\nprint(own.spread(own.rows()))"])
+    starter = (made.folder / "starter.ipynb").read_text("utf-8")
+    assert "[3, 1, 8]" in starter
+    assert "max(v)" not in starter
+
+
 def test_clusters_components_and_a_model(new):
     cells = [
         "import numpy as np\nfrom sklearn import cluster, datasets, decomposition, linear_model\n"
         "X, y = datasets.load_iris(return_X_y=True)",
         "md:Store three clusters' `labels`, two components' `scores`, and a ridge `model`.",
+        "md:Store Ward's clusters in `ward`.",
         "labels = cluster.KMeans(3, n_init=10, random_state=0).fit_predict(X)\n"
-        "scores = decomposition.PCA(2).fit_transform(X)\nmodel = linear_model.Ridge(50).fit(X, y)",
+        "scores = decomposition.PCA(2).fit_transform(X)\nmodel = linear_model.Ridge(50).fit(X, y)\n"
+        "ward = cluster.AgglomerativeClustering(3).fit(X).labels_",
     ]
     _, lesson = new(cells)
     others = [("predict(X)", "predict(X)\nlabels = 2 - labels"), ("= decomp", "= -decomp")]
+    others += [("ward = ", "ward = 2 - ")]
     assert lost(lesson, edited(cells, *others, ("Ridge(50)", "Ridge()"))) == {"model"}
 
 
@@ -101,6 +215,13 @@ def test_assertions_are_tests_and_one_that_allows_many_answers_decides(new):
     _, lesson = new(cells)
     assert lost(lesson, edited(cells, ("2 * 5", "7"))) == set()
     assert "area" in lost(lesson, edited(cells, ("3 * r * r", "6 * r")))
+
+
+def test_a_free_choice_is_held_to_its_assertion(new):
+    cells = ["md:Choose any `rate` below 1.", "rate = 0.25", "assert 0 < rate < 1"]
+    _, lesson = new(cells)
+    assert lost(lesson, edited(cells, ("0.25", "0.5"))) == set()
+    assert lost(lesson, edited(cells, ("0.25", "2"))) == {"rate-test"}
 
 
 def test_a_handouts_stubs_count_as_not_attempted(new):

@@ -32,6 +32,8 @@ def made(*cells, starter=()):
         ("e = sum(d) / len(d)", "sum-for-mean", "e = sum(d)"),
         ("s = x.std(axis=0)", "ddof", "s = x.std(axis=0, ddof=1)"),
         ("s = x.std(\n  axis=0)", "wrong-axis", "s = x.std(axis=1)"),
+        ("s = x.sum(0)", "wrong-axis", "s = x.sum(1)"),
+        ("d = np.linalg.norm(a)", "no-root", "d = np.linalg.norm(a) ** 2"),
         ("r = recall_score(y, p)", "arguments-swapped", "r = recall_score(p, y)"),
         ("s = m.score(X_test, y_test)", "training-rows", "s = m.score(X_train, y_train)"),
         ("m.fit(X_train, y_train)", "fitted-on-test", "m.fit(X_test, y_test)"),

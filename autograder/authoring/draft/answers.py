@@ -38,7 +38,9 @@ class Lesson:
                 self.flow.setdefault(name, set()).update(step.reads)
         for number, task in self.tasks.items():
             steps = [step for step in self.steps if step.cell == number and not step.is_import]
-            if self.given is None:
+            if self.given is None and task.provides and task != self._task_above(number):
+                own = []
+            elif self.given is None:
                 own = [step for step in steps if self._is_work(step, steps, task)]
             else:
                 own = [step for step in steps if step.text not in self.given]
@@ -53,6 +55,9 @@ class Lesson:
                 self.work += own
                 self.answers += answers
 
+    def _task_above(self, cell: int) -> Task | None:
+        return self.tasks.get(max((n for n in self.tasks if n < cell), default=cell - 1))
+
     def before(self, step: Step) -> list[Step]:
         return self.steps[: self.steps.index(step)]
 
@@ -64,7 +69,13 @@ class Lesson:
     def _is_work(self, step: Step, cell: list[Step], task: Task) -> bool:
         asked = task.asks and bool(step.names & task.names)
         if step.module:
-            return step.is_definition and task.asks and (asked or step.module in task.names)
+            # Beside the functions that the text names, a module may hold tools for the notebook.
+            others = any(other.is_definition and other.names & task.names for other in cell)
+            code = " ".join(other.text for other in self.steps if not other.module)
+            is_tool = others and not asked and step.names & set(re.findall(r"\w+", code))
+            return step.is_definition and not is_tool
+        if step.is_query and task.asks:
+            return True
         if isinstance(step.node, ast.FunctionDef):
             gives = any(
                 call["result"]["kind"] != "nothing" or call["changes"] for call in step.calls
@@ -86,10 +97,13 @@ class Lesson:
         is_input = any(
             step.names & other.reads and other.subjects for other in cell[cell.index(step) + 1 :]
         )
-        is_read = step.facts.get("loads") or "input(" in step.text
+        is_read = step.facts.get("loads") and not step.names & task.orders.names
+        is_read = is_read or "input(" in step.text
         later = (other for other in self.steps if other.cell > step.cell and other.subjects)
         is_input |= step.is_setting and any(step.names & other.reads for other in later)
-        return asked and not (is_input or is_read or task.leaves_a_choice)
+        tests = (other for other in self.steps if isinstance(other.node, ast.Assert))
+        is_free = task.leaves_a_choice and not any(step.names & test.reads for test in tests)
+        return asked and not (is_input or is_read or is_free)
 
     def _is_source(self, step: Step) -> bool:
         """Whether it brings in data or a setting, and works nothing out."""
@@ -109,6 +123,11 @@ class Lesson:
 
     def is_demonstration(self, step: Step, cell: list[Step]) -> bool:
         """A call of the student's own function or class, with nothing worked out around it."""
+        if isinstance(step.node, ast.For):
+            own = [maker for maker in self.makers(step) if self._is_own(maker, cell)]
+            only_calls = all(isinstance(part, ast.Expr) for part in step.node.body)
+            changed = step.names - step.counters
+            return bool(own) and only_calls and changed <= {n for m in own for n in m.names}
         if not isinstance(step.node, ast.Assign | ast.Expr) or not isinstance(
             call := step.node.value, ast.Call
         ):
@@ -117,13 +136,14 @@ class Lesson:
         while isinstance(inner, ast.Call | ast.Attribute):
             inner = inner.func if isinstance(inner, ast.Call) else inner.value
         maker = next((m for m in self.makers(step) if root_of(inner) in m.names), None)
-        if maker is None or not _is_plain_call(call):
-            return False
+        return maker is not None and _is_plain_call(call) and self._is_own(maker, cell)
+
+    def _is_own(self, maker: Step, cell: list[Step]) -> bool:
+        """Whether it is the student's definition, or gives an object of their class."""
         if maker.is_definition:
             return maker in self.work or maker in cell
-        return maker.value(root_of(inner) or "").get("kind") == "object" and self.is_demonstration(
-            maker, cell
-        )
+        is_object = any(maker.value(name).get("kind") == "object" for name in maker.names)
+        return is_object and self.is_demonstration(maker, cell)
 
     def _choose(self, steps: list[Step], task: Task) -> list[Answer]:
         """Definitions, and what the text names; else what is printed, or else left at the end."""
@@ -170,7 +190,8 @@ class Lesson:
 
     def _may_count(self, subject: str, step: Step) -> bool:
         is_timed = not step.is_definition and _CLOCKS & ancestors(step.reads, self.flow)
-        return not (subject.startswith("_") or is_timed or step.facts.get("plots"))
+        is_means = subject.startswith("_") or subject in step.counters or step.is_query
+        return not (is_means or is_timed or step.facts.get("plots"))
 
     def _is_start(self, answer: Answer) -> bool:
         return bool(re.search(r"= [\w.]*\b(zeros|ones|empty)(_like)?\(", answer.step.text))
@@ -208,7 +229,10 @@ class Lesson:
         return [name for name, count in rows.items() if count == max(rows.values())]
 
     def knobs(self, answers: list[Answer], data: list[str]) -> dict[str, float]:
-        """Numbers that students are given, and that answers depend on but the data does not."""
+        """Numbers that students are given, and that answers depend on but the data does not.
+
+        Where the text leaves a choice, any value that is typed in.
+        """
         sources = [s for s in self.steps if s not in self.work and not s.is_setting]
         fixed = {
             name
@@ -222,6 +246,11 @@ class Lesson:
             for name in sorted(step.names & (self.behind(answers) - fixed)):
                 if "number" in step.value(name):
                     found[name] = min(found.get(name, 1), step.value(name)["number"])
+            task = self.tasks.get(step.cell, Task())
+            is_typed_in = isinstance(step.node, ast.Assign) and not step.reads
+            if task.leaves_a_choice and is_typed_in and step not in self.work:
+                chosen = sorted(step.names & task.names & self.behind(answers) - set(data))
+                found = {**dict.fromkeys(chosen, 0.0), **found}
         return found
 
     def behind(self, answers: list[Answer]) -> set[str]:

@@ -138,9 +138,7 @@ class Checks:
         if not self.has_labels:
             self._add_manual(cell, cell, name, points)
             return
-        label = Message("draft-label", number=self.markup.written.index(cell) + 1).text(
-            self.language
-        )
+        label = self.markup.label(cell, self.language)
         table = {"kind": "written", "title": label, "labels": [label]}
         self.made.append(Proposal(cell, name, table, points))
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from autograder.authoring.draft.markers import versions_of
 from autograder.authoring.draft.markup import Markup
+from autograder.authoring.draft.wording import Task
 from autograder.errors import UserError
 from autograder.files import decode_text, write_atomic
 from autograder.grading.slips.edits import called
@@ -19,9 +20,6 @@ from autograder.runs import File, RunResult
 from autograder.source import parse, statements
 
 _COURSE_FOLDERS = {"assignments", "reference", "reports", "submissions_example"}
-_WRITES = re.compile(
-    r"(?i)\b(?:write|implement|complete|fill in|define|create|edit)\b|编写|实现|补全|完成"
-)
 _ANY_LINE = "3"
 """It will do as a number and as a text."""
 _SPARE_LINES = 10
@@ -101,8 +99,7 @@ def text_of(file: File) -> str:
 
 def solved_modules(files: list[File], notebook: Notebook) -> list[File]:
     """Those with a marked solution in them, and those that the text asks students to write."""
-    sentences = (s for cell in notebook.prose for s in re.split(r"(?<=[.。])\s|\n", cell.source))
-    orders = " ".join(sentence for sentence in sentences if _WRITES.search(sentence))
+    orders = Task("\n".join(cell.source for cell in notebook.prose)).orders_for_code.text
     nodes = (node for cell in notebook.code for node in statements(cell.source))
     asked = set(
         re.findall(

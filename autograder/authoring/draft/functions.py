@@ -5,16 +5,25 @@ import json
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from autograder.authoring.draft.answers import Answer, Lesson
 from autograder.grading.slips.common import common_edits
 from autograder.grading.slips.edits import edited, sites_in
-from autograder.grading.slips.plain import plain_edits
+from autograder.grading.slips.plain import UNTIDIED, plain_edits
 from autograder.notebook import Cell, Notebook
 from autograder.runs import Cells, Probe, RunResult
 
-_ALWAYS = ("own", "fresh", "size")
+_ALWAYS = ("own", "fresh", "size", "ties")
+_SETTINGS = ("setting", "default")
+_MAX_SETTINGS = 4
 _VARIED_CALLS = 2
+_MINDS_TIES = re.compile(r"[<>]|sort|unique|set\(|rank|count", re.IGNORECASE)
+_BREAKS_TIES = re.compile(
+    r"arg(?:sort|m|part)|idxm|key=|sort_values|nlargest|nsmallest|most_common|mode\(|value_counts"
+    r"|\.index\(|(?:sorted\(|sort\(\)).*(?:zip|enumerate)|heapq"
+    r"|if .*[<>]=? (\w+)\b.*:\n(?:.*\n){0,2}? *\(?(?:\w+, )*\1\b[\w, )]* = "
+)
 _MAX_SLIPS = 60
 _MAX_YIELDED = 50
 _IMPORT = "from autograder.kernel.inside.drafting.trials import try_calls as _try_calls"
@@ -104,11 +113,28 @@ def _calls(answer: Answer, lesson: Lesson) -> list[_Call]:
         for form in call["forms"]:
             arguments = tuple((name, spelled, code) for name, spelled, code in form["arguments"])
             is_fair = not made & {code for *_, code in arguments}
-            is_fair &= form["purpose"] != "size" or not _has_one_size(answer, form["rows"])
+            is_fair &= _is_specified(answer, form, lesson.tasks[answer.step.cell].text)
             is_new = all(arguments != other.arguments for other in found)
             if is_fair and is_new and (form["purpose"] == "own" or number < _VARIED_CALLS):
                 found[_Call(form["purpose"], arguments, template)] = None
     return list(found)
+
+
+def _is_specified(answer: Answer, form: dict[str, Any], text: str) -> bool:
+    """Whether every right version gives the same for such a call."""
+    node, code = answer.step.node, answer.step.text
+    assert isinstance(node, ast.FunctionDef)
+    text = f"{text} {ast.get_docstring(node)}"
+    match form["purpose"]:
+        case "size":
+            return not _has_one_size(answer, form["rows"])
+        case "ties" if _BREAKS_TIES.search(code):
+            return bool(re.search(r"(?i)\bties?\b|并列|平局", text))
+        case "ties":
+            return bool(_MINDS_TIES.search(code)) and not _has_one_size(answer, form["rows"])
+        case "default":
+            return form["arguments"][-1][0] in re.findall(r"\w+", text, re.ASCII)
+    return True
 
 
 def _has_one_size(answer: Answer, rows: int) -> bool:
@@ -133,12 +159,14 @@ def _choose(calls: list[_Call], found: list[list[int] | None], kinds: list[str])
         call: set(shows) for call, shows in zip(calls, found, strict=False) if shows is not None
     }
     for call, shows in usable.items():
-        if call.purpose == "ties":  # Right versions may break a tie either way.
-            shows -= {number for number, kind in enumerate(kinds) if kind == "boundary"}
+        if call.purpose == "case":  # Only where the solution itself sees to it.
+            shows &= {number for number, kind in enumerate(kinds) if kind == UNTIDIED}
     first = {call.purpose: call for call in reversed(usable)}
     chosen = [
         c for c in usable if c.purpose == "own" or (c.purpose in _ALWAYS and first[c.purpose] == c)
     ]
+    # No edit of the solution stands for a setting that a student typed in.
+    chosen += [call for call in usable if call.purpose in _SETTINGS][:_MAX_SETTINGS]
     while usable:
         shown = {number for call in chosen for number in usable[call]}
         best = max(usable, key=lambda call: len(usable[call] - shown))

@@ -3,7 +3,7 @@
 import ast
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from autograder.errors import UserError
 from autograder.messages import Message
@@ -33,6 +33,7 @@ SOLUTION_LINE = re.compile(
     r"#\s?SOLUTION\b(?P<bare> NO PROMPT)?|(?<=\S)\s+#\s*(?i:YOUR CODE HERE)\W*$"
 )
 _HEADED = re.compile(r"\s*#+\s*(?:solution|参考答案|参考解答)\W*", re.IGNORECASE)
+_BARE_START = re.compile(r"^([ \t]*#+ ?)SOLUTION[ #]*$", re.MULTILINE)
 _SEED_LINE = re.compile(r"#\s?SEED\s*$")
 _PROMPT = re.compile(r"#\s?(?:BEGIN|END) PROMPT\s*$")
 _KEPT_AFTER_A_START = re.compile(r"(?:assert|print)\b")
@@ -50,6 +51,8 @@ class Versions:
 
 
 def versions_of(cell: Cell) -> Versions:
+    if "END SOLUTION" in cell.source and "BEGIN SOLUTION" not in cell.source:
+        cell = replace(cell, source=_BARE_START.sub(r"\1BEGIN SOLUTION", cell.source))
     lines = [line for line, inside in _regions(cell, _IGNORED_REGION) if not inside]
     lines = [line for line in lines if not _IGNORED_LINE.search(line)]
     is_code = cell.kind == "code"

@@ -10,7 +10,7 @@ import yaml
 
 from autograder.authoring.draft.markers import CODE_STUB, REGION, Versions, versions_of
 from autograder.errors import UserError
-from autograder.messages import Message
+from autograder.messages import Language, Message
 from autograder.notebook import Cell, Notebook
 from autograder.source import statements
 
@@ -18,8 +18,8 @@ _BLOCK = re.compile(
     r"\s*#\s*(?:(BEGIN|END)\s+(QUESTION|SOLUTION|TESTS|PROMPT)|ASSIGNMENT\s+CONFIG)\b.*", re.I
 )
 _FENCE = re.compile(
-    r"^[ \t]*```(?:otter[ \t]*\n(.*?)|\s*BEGIN (QUESTION|ASSIGNMENT)[ \t]*\n(.*?))"
-    r"^[ \t]*```[ \t]*$",
+    r"^[ \t]*(?:```otter[ \t]*\n(.*?)|(?:```|<!--)\s*BEGIN (QUESTION|ASSIGNMENT)[ \t]*\n(.*?))"
+    r"^[ \t]*(?:```|-->)[ \t]*$",
     re.MULTILINE | re.DOTALL,
 )
 _IGNORED = re.compile(r"\s*(?:##\s*ignore\s*##|#\s*ignore)", re.IGNORECASE)
@@ -36,6 +36,7 @@ _ANSWER = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _SEEDING = re.compile(r"^[\w.]*seed\(\d+\)", re.MULTILINE)
+_GENERATOR = re.compile(r"^\w+ = (?:np|numpy)\.random\.(?:default_rng|RandomState)\b", re.M)
 
 
 @dataclass(eq=False)
@@ -86,6 +87,8 @@ class Markup:
     """Code cells that had a solution taken out."""
     written: list[int] = field(default_factory=list)
     """Text cells that had an answer taken out."""
+    labels: dict[int, str] = field(default_factory=dict)
+    """The word that stood before each of those answers."""
     questions: list[Question] = field(default_factory=list)
     loose_tests: list[TeachersTest] = field(default_factory=list)
     """Tests that are worth no stated points."""
@@ -96,6 +99,13 @@ class Markup:
     def tests(self) -> list[TeachersTest]:
         found = [test for question in self.questions for test in question.tests]
         return sorted(found + self.loose_tests, key=lambda test: test.cell)
+
+    def label(self, cell: int, language: Language) -> str:
+        """Of a written answer. The teacher's own stays where it is the only one."""
+        own = self.labels.get(cell, "")
+        if len(self.written) == 1 and own.lower() in ("answer", "答", "答案", "回答"):
+            return own
+        return Message("draft-label", number=self.written.index(cell) + 1).text(language)
 
     @property
     def test_cells(self) -> set[int]:
@@ -130,6 +140,10 @@ class _Reader:
             if seeds := tuple(_SEEDING.findall(cell.source)):
                 self._seeds[cell.number] = seeds
                 self._ignored_seeds.add(cell.number)
+            # Nothing that draws from a generator runs without it, so only its seed is left out.
+            made = "\n".join(f"{start}()" for start in _GENERATOR.findall(cell.source))
+            if made and cell.kind == "code":
+                self.markup.solution[cell.number] = self.markup.starter[cell.number] = made
         elif cell.kind == "code":
             self._read_code(cell, role)
         else:
@@ -207,6 +221,7 @@ class _Reader:
             text, is_answer = "", True
         elif not role.get("task") and (label := _ANSWER.search(text)):
             text, is_answer = text[: label.start()], True
+            markup.labels[cell.number] = label[0].strip(">*_ :：")
         old = self._old_question
         is_prompt = self._awaits_answer and old and old.is_manual
         if old and old.cells and old.cells[-1] != cell.number and not (is_answer or is_prompt):
@@ -254,9 +269,8 @@ class _Reader:
             )
             if markup.solved and next(after, 0) not in markup.solved:
                 # It seeds code that students are given, so they need it to get the same data.
-                markup.solution[number] = markup.starter[number] = "\n".join(
-                    self._seeds.pop(number)
-                )
+                lines = filter(None, (*self._seeds.pop(number), markup.solution[number]))
+                markup.solution[number] = markup.starter[number] = "\n".join(lines)
         for question in (q for q in markup.questions if q.all_or_nothing and q.tests):
             markup.solution |= {test.cell: "" for test in question.tests}
             question.points, question.tests = question.total, [_as_one(question.tests)]

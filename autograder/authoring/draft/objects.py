@@ -18,6 +18,7 @@ _READERS = {
     "json": ("json.load(open({!r}, 'rb'))", "import json"),
     "xlsx": ("pd.read_excel({!r}).filter(regex='^(?!Unnamed)')", ""),
 }
+_NUMBERS = "np.loadtxt({!r})", ""
 _ANY_TEXT = "open({!r}, encoding='utf-8').read().split()", ""
 _PARTS_OF_A_PLOT = {
     "title": "title|标题",
@@ -28,9 +29,10 @@ _PARTS_OF_A_PLOT = {
 _MAX_USES = 12
 
 
-def file_probe(answer: Answer) -> Probe:
-    expression, setup = _READERS.get(answer.subject.rpartition(".")[2].lower(), _ANY_TEXT)
-    return Probe(expression.format(answer.subject), setup)
+def file_probes(answer: Answer) -> list[Probe]:
+    known = _READERS.get(answer.subject.rpartition(".")[2].lower())
+    readers = [known] if known else [_NUMBERS, _ANY_TEXT]
+    return [Probe(expression.format(answer.subject), setup) for expression, setup in readers]
 
 
 def model_probes(answer: Answer, lesson: Lesson) -> Iterator[Probe]:
@@ -49,28 +51,45 @@ def model_probes(answer: Answer, lesson: Lesson) -> Iterator[Probe]:
             yield Probe(f"{name}.{use}({ast.unparse(call.args[0])})")
 
 
-def uses_of(answer: Answer, lesson: Lesson) -> list[str]:
-    """The expressions by which the starter's code tries a class or a function, in order."""
-    names, uses = {answer.subject}, []
+def steps_using(answer: Answer, lesson: Lesson) -> Iterator[Step]:
+    """The starter's statements that try a class or a function, or what they made with it."""
+    names = {answer.subject}
     for step in lesson.steps[lesson.steps.index(answer.step) + 1 :]:
-        if (
-            step in lesson.work
-            or step.is_definition
-            or not step.reads & names
-            or step.facts.get("plots")
-        ):
-            continue
+        is_given = not (step in lesson.work or step.is_definition or step.facts.get("plots"))
+        if is_given and step.reads & names:
+            yield step
+            names |= step.names if isinstance(step.node, ast.Assign) else set()
+
+
+def uses_of(answer: Answer, lesson: Lesson) -> list[str]:
+    """Those statements as expressions."""
+    names, uses = {answer.subject}, []
+    for step in steps_using(answer, lesson):
         match step.node:
             case ast.Assign([ast.Name(name)], value):
                 names.add(name)
                 uses.append(f"({name} := {ast.unparse(value)})")
             case ast.Assign(_, value):
                 uses.append(f"({ast.unparse(value)})")
+            case ast.For(target, items, body) if all(isinstance(s, ast.Expr) for s in body):
+                uses.append(_loop(ast.unparse(target), ast.unparse(items), body))
             case ast.Expr():
                 uses += [
                     f"({ast.unparse(part)})" for part in printed(step.node) if read_by(part) & names
                 ]
     return uses[:_MAX_USES]
+
+
+def _loop(target: str, items: str, body: list[ast.stmt]) -> str:
+    """What the loop prints. What its other calls return is nobody's concern."""
+    prints = [called(getattr(node, "value", node)) == "print" for node in body]
+    parts = [
+        ast.unparse(part) if is_print else f"({ast.unparse(part)}, None)[1]"
+        for node, is_print in zip(body, prints, strict=True)
+        for part in printed(node)
+    ]
+    loop = f"[({', '.join(parts)}) for {target} in {items}]"
+    return loop if any(prints) else f"({loop}, None)[1]"
 
 
 def probe_of_uses(uses: list[str], kept: list[int]) -> Probe:

@@ -73,6 +73,7 @@ class Planner:
         source = self._read(path, notebook, handout, confined)
         markup, (lesson, survey) = source.markup, source.survey()
         wanted = [answer for answer in lesson.answers if _needs_a_check(answer, markup)]
+        wanted = [a for a in wanted if a.step.cell not in source.cut or a.step.is_definition]
         for number in () if handout else without_heading(source.shown, lesson, wanted):
             heading = f"#### {markup.starter[number].lstrip()}"
             markup.starter[number] = markup.solution[number] = heading

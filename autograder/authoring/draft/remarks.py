@@ -17,7 +17,7 @@ def remarks(source: Source, checks: Checks) -> list[Message]:
     tested = ancestors({n for test in markup.tests for n in names_read(test.code)}, lesson.flow)
     notes = [why for answer, why in unchecked.items() if answer.subject not in tested]
     reached = tested | lesson.behind(list(checks.values.tables))
-    settled = {cell for question in markup.questions for cell in question.cells}
+    settled = source.cut | {cell for question in markup.questions for cell in question.cells}
     settled |= {answer.step.cell for answer in unchecked} | {each.cell for each in checks.made}
     settled |= {step.cell for step in lesson.work if step.names & reached}
     code = " ".join(test.code for test in markup.tests)

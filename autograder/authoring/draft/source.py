@@ -25,6 +25,7 @@ from autograder.rubric.problems import problem
 from autograder.runs import CellRun, Ending, RunResult
 from autograder.source import bound_by, names_bound, read_by, statements
 
+_OUTDATED = ("TypeError", "AttributeError", "ValueError", "KeyError", "InvalidParameterError")
 _PEEKS = {"head", "tail", "info", "sample", "show", "help", "dir", "type"}
 
 
@@ -53,6 +54,8 @@ class Source:
     notes: list[Message] = field(default_factory=list)
     only_tests: set[int] = field(default_factory=set)
     """The cells that hold nothing but a test."""
+    cut: set[int] = field(default_factory=set)
+    """The cells that were cut short where they fail."""
 
     def version(self, texts: dict[int, str]) -> Notebook:
         cells = (
@@ -89,10 +92,15 @@ class Source:
     def survey(self) -> tuple[Lesson, RunResult]:
         markup = self.markup
         self.only_tests = markup.test_cells
+        if self.given is None:
+            self._cut_outdated_cells()
         texts = {cell.number: cell.source for cell in self.shown.prose}
         tasks = {n: task for n, task, _ in tasks_in(self.version(markup.solution | texts))}
+        orders = Task("\n".join(texts.values())).orders_for_code
         for cell in (cell for cell in self.notebook.cells if cell.number < 1):
-            tasks[cell.number] = Task(f"Write `{cell.source.split()[1]}`.")
+            tasks[cell.number] = Task(f"Write `{cell.source.split()[1]}`.\n{orders.text}")
+        if self.given is None:
+            self._define_lambdas(tasks)
         if not markup.questions:
             rest = {n: text for n, text in markup.solution.items() if n not in self.only_tests}
             for test, is_alone in asserted_in(self.version(rest), self.given, tasks):
@@ -110,14 +118,47 @@ class Source:
         asked = {number: task for number, task in tasks.items() if number not in self.only_tests}
         return Lesson(steps, asked, self.given), run
 
+    def _cut_outdated_cells(self) -> None:
+        """One call that a library has since changed is no reason to refuse a whole lesson."""
+        solution = self.version(self.markup.solution)
+        tasks = {number: task for number, task, _ in tasks_in(solution)}
+        failed = [
+            run
+            for run in self.run(code_of(solution), []).cells
+            if run.fault and run.fault.name != "AssertionError" and run.number not in self.raising
+        ]
+        if failed and failed[0].fault and failed[0].fault.name in _OUTDATED:
+            for run in (run for run in failed if run.number not in self.only_tests):
+                kept = _before_failure(run, self.markup.solution[run.number])
+                kept += "\n# YOUR CODE HERE" * tasks[run.number].asks
+                self.markup.solution[run.number] = self.markup.starter[run.number] = kept.strip()
+                self.cut.add(run.number)
+                self.notes.append(Message("draft-cell-cut", cell=run.number, error=_error(run)))
+
+    def _define_lambdas(self, tasks: dict[int, Task]) -> None:
+        """So that one which the text asks for is tried as any function is."""
+        solution, edits = self.version(self.markup.solution), []
+        for cell in solution.code:
+            for node in statements(cell.source):
+                match node:
+                    case ast.Assign([ast.Name(name)], ast.Lambda(parameters, body)) if (
+                        name in tasks[cell.number].orders.names and not node.col_offset
+                    ):
+                        text = f"def {name}({ast.unparse(parameters)}):\n    return "
+                        site = Site(cell, node, node, node)
+                        edits.append(site.becomes("", text + ast.unparse(body)))
+        self.markup.solution |= {c.number: c.source for c in edited(solution, *edits).cells}
+
     def _name_shown_values(self, tasks: dict[int, Task]) -> dict[int, str]:
         """An answer that the cell only shows gets a variable, which the starter then names."""
         solution, named = self.version(self.markup.solution), dict[int, str]()
         firsts = {number for number, _, is_first in tasks_in(solution) if is_first}
         defined = {n for s in steps_of(solution) if s.is_definition for n in bound_by(s.node)}
+        queries = {n for s in steps_of(solution) if s.is_query for n in bound_by(s.node)}
         for cell in solution.code if self.given is None else ():
             task = tasks.get(cell.number, Task())
-            if cell.number not in firsts - self.only_tests or names_bound(cell.source) & task.names:
+            made = names_bound(cell.source) - queries
+            if cell.number not in firsts - self.only_tests or made & task.names:
                 continue
             if task.asks and (value := _last_shown(cell)) and not read_by(value) & defined:
                 named[cell.number] = name = f"answer_{len(named) + 1}"
@@ -159,9 +200,7 @@ class Source:
 
     def _up_to_failure(self, run: CellRun, source: str) -> str:
         """A lesson may show an error on purpose, and nbgrader and Otter go on after any."""
-        number, line = run.number, run.fault.line if run.fault else None
-        error = f"{run.fault.name}: {run.fault.text}" if run.fault else run.ending.value
-        error = error.partition("\n")[0]
+        number, error = run.number, _error(run)
         is_meant = number in self.raising | self.only_tests
         if number in self.markup.solved or not (is_meant or self.markup.questions):
             raise UserError(
@@ -169,9 +208,19 @@ class Source:
             )
         if not is_meant:
             self.notes.append(Message("draft-cell-fails", cell=number, error=error))
-        ends = [node.end_lineno or 0 for node in statements(source)]
-        kept = "\n".join(source.split("\n")[: max((n for n in ends if n < (line or 0)), default=0)])
+        kept = _before_failure(run, source)
         return kept + re.sub(r"(?m)^(?=.)", "# ", source[len(kept) :])
+
+
+def _error(run: CellRun) -> str:
+    error = f"{run.fault.name}: {run.fault.text}" if run.fault else run.ending.value
+    return error.partition("\n")[0]
+
+
+def _before_failure(run: CellRun, source: str) -> str:
+    line = (run.fault and run.fault.line) or 0
+    ends = [node.end_lineno or 0 for node in statements(source)]
+    return "\n".join(source.split("\n")[: max((n for n in ends if n < line), default=0)])
 
 
 def _last_shown(cell: Cell) -> ast.expr | None:

@@ -33,7 +33,7 @@ def starter_of(
     for cell in source.shown.cells:
         number, text = cell.number, cell.source
         if number in markup.written:
-            label = Message("draft-label", number=markup.written.index(number) + 1)
+            label = markup.label(number, language)
             slot = (
                 TEXT_STUB if markup.questions else Message("draft-slot", label=label).text(language)
             )
@@ -101,6 +101,8 @@ def _stub(step: Step, wanted: list[str]) -> Iterator[str]:
         or (isinstance(part.value, ast.Constant) and part.arg not in _PLUMBING)
     ]
     settings += [ast.unparse(call) for call in calls if called(call) in ("seed", "default_rng")]
+    texts = (part.value for call in calls for part in call.args if isinstance(part, ast.Constant))
+    settings += [repr(text) for text in texts if step.facts.get("loads") and "." in str(text)]
     if settings and not step.facts.get("plots"):
         yield f"# {', '.join(dict.fromkeys(settings))}"
     if isinstance(step.node, ast.FunctionDef | ast.ClassDef):

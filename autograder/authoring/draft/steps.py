@@ -1,9 +1,11 @@
 """A solved notebook as top-level statements, with what each was seen to do in a run."""
 
 import ast
+import doctest
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -18,6 +20,7 @@ _START = (
     "from autograder.kernel.inside.drafting.survey import Survey as _Survey\n_Survey(globals())"
 )
 _SHOWS = {"print", "display", "round", "format", "float", "int", "str", "tolist", "item"}
+_QUERY = re.compile(r"""(?i)\w+ = f?['"]+(?:\\n|\s)*(?:select|with)\b.*(?:\b|\\n)from\b""")
 _MODULE = re.compile(r"\s*%%(?:writefile|file)\s+(?:-\w+\s+)?(\S+)\.py\b")
 
 
@@ -45,6 +48,16 @@ class Step:
         return {name_of(subject) for subject in self.subjects}
 
     @property
+    def counters(self) -> set[str]:
+        """The variables of its loops and `with` blocks."""
+        parts = [
+            node.target if isinstance(node, ast.For) else node.optional_vars
+            for node in ast.walk(self.node)
+            if isinstance(node, ast.For | ast.withitem) and not self.is_definition
+        ]
+        return {name for part in parts if part for name in bound_by(part)}
+
+    @property
     def lines(self) -> range:
         """Counted from 0."""
         first = min(part.lineno for part in [self.node, *getattr(self.node, "decorator_list", ())])
@@ -57,6 +70,11 @@ class Step:
     @property
     def is_definition(self) -> bool:
         return isinstance(self.node, ast.FunctionDef | ast.ClassDef)
+
+    @property
+    def is_query(self) -> bool:
+        """SQL in a text. It is code, and can be written in many ways."""
+        return bool(_QUERY.match(self.text))
 
     @property
     def is_setting(self) -> bool:
@@ -102,7 +120,7 @@ def surveying(notebook: Notebook, steps: list[Step]) -> tuple[tuple[int, str], .
         node, last = step.node, step.lines[-1] + 1
         if isinstance(node, ast.FunctionDef):
             start = node.lineno, 0
-            record = f"@_survey.record({number}, {_limits(node)})\n"
+            record = f"@_survey.record({number}, {_compared(node)})\n"
             changes.append(Change(step.cell, start, start, record))
         if not step.module:
             mark = f"_survey.mark({number}, {sorted(bound_by(node))}, {sorted(step.reads)})"
@@ -122,25 +140,29 @@ def surveying(notebook: Notebook, steps: list[Step]) -> tuple[tuple[int, str], .
 
 
 def _untried_calls(steps: list[Step]) -> Iterator[str]:
-    """A function that nothing calls is tried on the variables that its parameters are named for."""
-    for step in steps:
-        node = step.node
-        if isinstance(node, ast.FunctionDef) and not any(node.name in s.reads for s in steps):
+    """A docstring's examples; and for a function that nothing calls, the variables that its
+    parameters are named for."""
+    for node in (step.node for step in steps if isinstance(step.node, ast.FunctionDef)):
+        with suppress(ValueError):
+            examples = doctest.DocTestParser().get_examples(ast.get_docstring(node) or "")
+            yield from (example.source for example in examples)
+        if not any(node.name in s.reads for s in steps):
             required = node.args.args[: len(node.args.args) - len(node.args.defaults)]
             yield f"{node.name}({', '.join(parameter.arg for parameter in required)})"
 
 
-def _limits(function: ast.FunctionDef) -> list[float]:
-    compared = (
+def _compared(function: ast.FunctionDef) -> list[str]:
+    """The numbers and texts, then the names."""
+    comparisons = (node for node in ast.walk(function) if isinstance(node, ast.Compare))
+    parts = [part for node in comparisons for part in (node.left, *node.comparators)]
+    parts = [item for part in parts for item in getattr(part, "elts", [part])]
+    written = [
         part
-        for node in ast.walk(function)
-        if isinstance(node, ast.Compare)
-        for part in (node.left, *node.comparators)
-    )
-    numbers = (part.value for part in compared if isinstance(part, ast.Constant))
-    return list(
-        dict.fromkeys(n for n in numbers if isinstance(n, int | float) and not isinstance(n, bool))
-    )
+        for part in parts
+        if isinstance(part, ast.Constant) or re.fullmatch(r"-[\d.]+", ast.unparse(part))
+    ]
+    names = [part for part in parts if isinstance(part, ast.Name)]
+    return list(dict.fromkeys(map(ast.unparse, written + names)))
 
 
 def read_survey(steps: list[Step], run: RunResult) -> None:

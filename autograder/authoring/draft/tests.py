@@ -2,12 +2,13 @@
 
 import ast
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
 from autograder.authoring.draft.answers import Answer, Lesson
 from autograder.authoring.draft.flow import data_flow
 from autograder.authoring.draft.markup import Markup, TeachersTest
+from autograder.authoring.draft.objects import steps_using
 from autograder.authoring.draft.steps import Step, steps_of
 from autograder.authoring.draft.wording import Task
 from autograder.checks.test.runs import (
@@ -316,8 +317,8 @@ def _examples(code: str, outputs: list[str]) -> str:
     return "\n".join(lines)
 
 
-def printing_tests(lesson: Lesson, unchecked: Iterable[Answer]) -> Iterator[TeachersTest]:
-    """A function that only prints is checked by what it prints for the teacher's own calls."""
+def printing_tests(lesson: Lesson, unchecked: Collection[Answer]) -> Iterator[TeachersTest]:
+    """What gives no value to compare is checked by what the teacher's own calls of it print."""
     for answer in unchecked:
         bare = [step for step in lesson.steps if isinstance(step.node, ast.Expr)]
         calls = [s for s in bare if called(getattr(s.node, "value", s.node)) == answer.subject]
@@ -325,6 +326,16 @@ def printing_tests(lesson: Lesson, unchecked: Iterable[Answer]) -> Iterator[Teac
         if calls and is_steady and answer.form == "function" and "print" in answer.step.reads:
             code = "\n".join(call.text for call in calls)
             yield TeachersTest(calls[-1].cell, code, "", by_output=True)
+    for answer in (answer for answer in lesson.answers if answer.form == "class"):
+        uses = list(steps_using(answer, lesson))
+        catches = any(isinstance(step.node, ast.Try) for step in uses)
+        prints = any("print" in step.reads for step in uses)
+        if (
+            prints
+            and (catches or answer in unchecked)
+            and not any(s.facts.get("draws") for s in uses)
+        ):
+            yield TeachersTest(uses[-1].cell, "\n".join(s.text for s in uses), "", by_output=True)
 
 
 def raising_tests(lesson: Lesson) -> Iterator[TeachersTest]:

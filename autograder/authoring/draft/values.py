@@ -1,15 +1,16 @@
 """Turns answers into checks, and says of each that cannot be graded fairly why not."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from autograder.authoring.draft import objects
 from autograder.authoring.draft.answers import Answer, Lesson
-from autograder.authoring.draft.fairness import rule_keys
+from autograder.authoring.draft.fairness import is_chance, rule_keys
 from autograder.authoring.draft.functions import function_probes
 from autograder.authoring.draft.steps import name_of
-from autograder.authoring.draft.wording import HEADING
+from autograder.authoring.draft.wording import AN_ORDER, ANY_ORDER, HEADING, Task
 from autograder.authoring.harmless import harmless_changes
 from autograder.grading.running import code_of
 from autograder.grading.sections import section_cells
@@ -20,7 +21,7 @@ from autograder.notebook import Notebook
 from autograder.runs import Observation, Probe, RunResult
 from autograder.values.compare import Rule, same
 from autograder.values.contents import is_plain
-from autograder.values.model import Value
+from autograder.values.model import Frame, Series, Value
 
 _REPEATS = Rule(rtol=1e-6, atol=0)
 _EACH_SORTED = "[sorted(each, key=str) for each in {}]"
@@ -91,11 +92,13 @@ class Values:
             case "value":
                 return [Probe(answer.subject)]
             case "file":
-                return [objects.file_probe(answer)]
+                return objects.file_probes(answer)
             case "model":
                 return list(objects.model_probes(answer, self.lesson))
             case "plot":
                 return []
+        if answer.step.value(answer.subject).get("kind") == "iterator":  # It is used up by now.
+            return []
         uses = objects.uses_of(answer, self.lesson)
         return [objects.probe_of_uses(uses, [place]) for place in range(len(uses))]
 
@@ -147,9 +150,19 @@ class Values:
                 sorted_wrongly = [self._value(answer, probe, run) for run in reordered]
                 own = self._value(answer, probe, base)
                 keys = rule_keys(own, others, sorted_wrongly)
-                if answer.form == "function" and _each_in_any_order(own, others):
+                is_free = self._is_said(ANY_ORDER, answer)
+                if is_free:
+                    keys.pop("in_order", None)
+                    keys["any_order"] = True
+                elif self._is_said(AN_ORDER, answer) and _is_labelled(own):
+                    keys["in_order"] = "any_numbering" not in keys and "any_order" not in keys
+                has_calls = answer.form == "function" and probe.expression.startswith("[")
+                if has_calls and _each_in_any_order(own, others, is_free):
                     keys.pop("any_order", None)
                     probe = probe._replace(expression=_EACH_SORTED.format(probe.expression))
+                elif is_chance(own, others, keys):
+                    self._skip(answer, "chance")
+                    continue
                 if ".predict_proba(" in probe.expression:
                     keys["atol"] = _PROBABILITIES_ATOL
                 table = {
@@ -160,6 +173,11 @@ class Values:
                 }
                 if table not in self.tables.values():
                     self.tables[answer] = table
+
+    def _is_said(self, phrase: re.Pattern[str], answer: Answer) -> bool:
+        task = self.lesson.tasks.get(answer.step.cell, Task())
+        own = (a for a in self.lesson.answers if self.lesson.tasks[a.step.cell] == task)
+        return task.says(phrase, name_of(answer.subject), {name_of(a.subject) for a in own})
 
     def _section(self, answer: Answer, probe: Probe, run: RunResult) -> list[str] | None:
         """The heading to tie it to: none if it needs none, and None if none would do."""
@@ -193,8 +211,15 @@ def without_heading(notebook: Notebook, lesson: Lesson, answers: list[Answer]) -
     return found
 
 
-def _each_in_any_order(results: Value, changed: list[tuple[str, Value]]) -> bool:
-    """Whether these are the results of several calls, each in the order of a set."""
+def _is_labelled(value: Value) -> bool:
+    items = value if isinstance(value, list) else [value]
+    return any(isinstance(item, Series | Frame | dict) for item in items)
+
+
+def _each_in_any_order(results: Value, changed: list[tuple[str, Value]], is_free: bool) -> bool:
+    """Whether each of these results of several calls may come in any order."""
+    if is_free and isinstance(results, list):
+        return all(isinstance(each, list) or getattr(each, "ndim", 0) == 1 for each in results)
     loosely = replace(_REPEATS, any_order=True)
     return any(
         isinstance(results, list)

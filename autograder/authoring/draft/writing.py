@@ -7,6 +7,7 @@ from typing import Any
 
 from autograder.authoring.draft.plan import Plan
 from autograder.authoring.draft.text import notebook_text, rubric_text
+from autograder.authoring.harmless import harmless_changes
 from autograder.authoring.measure import Measurer
 from autograder.authoring.secrets import marked_public
 from autograder.checks.finding import Cause
@@ -41,8 +42,20 @@ class Writer:
             reference = self._write_rubric(hidden)
         except UserError:  # If hidden data was not the trouble, this raises again.
             reference = self._write_rubric(hidden := unvaried)
+        # On hidden data the clusters may not be clear, so that another seed finds others.
+        changes = (
+            c for c in harmless_changes(reference.solution.notebook) if c.kind == "numbering"
+        )
+        unsteady = {
+            name
+            for change in changes
+            for name, found in Measurer(reference).findings(change.notebook)
+            if found.cause in (Cause.PASTED, Cause.UNCONFIRMED)
+        }
         for proposal in values:
-            proposal.table["constant"] = proposal.id not in reference.moving
+            proposal.table["constant"] = (
+                proposal.id in unsteady or proposal.id not in reference.moving
+            )
         # What the starter provides earns nothing, unless the teacher gave points for it.
         if not self.plan.source.markup.questions:
             findings = Measurer(reference).findings(reference.assignment.starter)

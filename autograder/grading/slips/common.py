@@ -31,6 +31,21 @@ _MISTAKEN_FOR = {
 _OPPOSITES = [("max", "min"), ("argmax", "argmin"), ("idxmax", "idxmin"), ("nlargest", "nsmallest")]
 for _one, _other in _OPPOSITES:
     _MISTAKEN_FOR |= {_one: [(_other, "wrong-end")], _other: [(_one, "wrong-end")]}
+_ERRORS = "__import__('numpy').ravel({}) - __import__('numpy').ravel({})"
+_METRICS = {
+    "mean_absolute_error": [
+        ("no-absolute-value", "{}.mean()"),
+        ("no-absolute-value", "-{}.mean()"),
+        ("squared-for-absolute", "({} ** 2).mean()"),
+        ("sum-for-mean", "abs({}).sum()"),
+    ],
+    "mean_squared_error": [
+        ("not-squared", "abs({}).mean()"),
+        ("sum-for-mean", "({} ** 2).sum()"),
+    ],
+}
+"""What comes of working a metric out by hand, and wrongly."""
+_REDUCTIONS = ("mean", "sum", "std", "var", "max", "min", "argmax", "argmin")
 _ONE_WAY_METRICS = re.compile(
     r"(precision|recall|r2|explained_variance)_score|confusion_matrix|\w+_percentage_error"
 )
@@ -68,6 +83,12 @@ def _of_function(site: Site, call: ast.Call) -> Iterator[Edit]:
         yield site.becomes("no-root", expression("{} ** 2", call))
     if name == "mean_squared_error" and not _is_root(site.parent):
         yield site.becomes("root-taken", expression("{} ** 0.5", call))
+    if name in _METRICS and len(call.args) == 2:
+        errors = expression(_ERRORS, *call.args)
+        for kind, formula in _METRICS[name]:
+            yield site.becomes(kind, expression(formula, errors))
+    if name == "norm" and "linalg" in ast.unparse(call.func):
+        yield site.becomes("no-root", expression("{} ** 2", call))
     if name in ("transform", "fit_transform") and call.args:
         if re.search("scal|norm|^sc?s?\\.", ast.unparse(call.func), re.IGNORECASE):
             yield site.becomes("not-scaled", expression("({}, {})[1]", call, call.args[0]))
@@ -96,6 +117,12 @@ def _of_arguments(site: Site, call: ast.Call) -> Iterator[Edit]:
     if given.get("axis") in ("0", "1", "-1"):
         yield setting("wrong-axis", "axis", int(given["axis"] == "0"))
         yield setting("no-axis", "axis")
+    elif name in _REDUCTIONS and isinstance(call.func, ast.Attribute) and call.args:
+        *data, axis = call.args
+        if ast.unparse(axis) in ("0", "1", "-1"):
+            other = ast.Constant(int(ast.unparse(axis) == "0"))
+            yield site.becomes("wrong-axis", altered(call, args=[*data, other]))
+            yield site.becomes("no-axis", altered(call, args=data))
     if "random_state" in given:
         yield setting("no-seed", "random_state")
     if "stratify" in given:

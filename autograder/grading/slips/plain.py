@@ -8,6 +8,8 @@ from autograder.source import bound_by
 
 EMPTIED = "emptied"
 """The kind of slip in which a function only returns 0."""
+UNTIDIED = "untidied"
+"""The kind in which a text keeps its case or its outer spaces."""
 
 _OPERATORS: dict[type, type] = {
     ast.Add: ast.Sub, ast.Sub: ast.Add, ast.Mult: ast.Div, ast.Div: ast.Mult, ast.Pow: ast.Mult,
@@ -21,6 +23,11 @@ _OPERATORS: dict[type, type] = {
 def plain_edits(work: list[Site]) -> Iterator[Edit]:
     for site in work:
         yield from (site.becomes("plain", new) for new in _wrong_forms(site))
+        match site.node:
+            case ast.Call(ast.Attribute(text, "lower" | "upper" | "casefold" | "strip"), []):
+                yield site.becomes(UNTIDIED, text)
+        if isinstance(site.parent, ast.If | ast.IfExp) and site.parent.test is site.node:
+            yield site.becomes("plain", ast.Constant(False))
         if isinstance(node := site.node, ast.FunctionDef) and node is site.top and _returns(node):
             # On the line of the first statement, so that the indentation need not be known.
             first = node.body[bool(ast.get_docstring(node))]
@@ -52,6 +59,8 @@ def _wrong_forms(site: Site) -> Iterator[ast.AST]:
             yield ast.Constant(number + 1)
         case ast.Constant(float(number)):
             yield ast.Constant(number * 2 or 1.0)
+        case ast.Call(ast.Attribute(_, "get"), [_, default]):
+            yield default
         case ast.Call(_, [first, second, *others]) if ast.dump(first) != ast.dump(second):
             yield altered(node, args=[second, first, *others])
         case ast.Call(_, [_]) if called(node) in ("max", "min"):

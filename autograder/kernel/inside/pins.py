@@ -102,6 +102,8 @@ def conform(new: Value, old: Any) -> Any:
     if is_from(old, "torch", "Tensor"):
         return old.new_tensor(_shaped(new, tuple(old.shape)), requires_grad=old.requires_grad)
     if isinstance(old, list | tuple):
+        if isinstance(new, list) and all(isinstance(item, str) for item in (*old, *new)):
+            return _sequence_like(old, list(new))  # A choice of columns may have any length.
         fits = isinstance(new, list) and len(new) == len(old)
         parts: Any = new if fits else _shaped(new, np.shape(old)).tolist()
         return _sequence_like(old, [conform(*pair) for pair in zip(parts, old, strict=True)])

@@ -37,6 +37,29 @@ def flip_components() -> None:
         when_imported(f"sklearn.decomposition.{module}", lambda m: wrap(m, "svd_flip", settled))
 
 
+def renumber_clusters() -> None:
+    """For the methods that have no seed to change. Noise keeps its -1."""
+
+    def turned(labels: Any) -> Any:
+        least = labels[labels >= 0].min(initial=labels.max())
+        return np.where(labels < 0, labels, labels.max() + least - labels)
+
+    def fit(original: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+        model = original(*args, **kwargs)
+        model.labels_ = turned(model.labels_)
+        return model
+
+    def adapt(cluster: Any) -> None:
+        for name in ("AgglomerativeClustering", "DBSCAN", "HDBSCAN", "MeanShift"):
+            wrap(getattr(cluster, name), "fit", fit)
+
+    when_imported("sklearn.cluster", adapt)
+    when_imported(
+        "scipy.cluster.hierarchy",
+        lambda m: wrap(m, "fcluster", lambda cut, *args, **kwargs: turned(cut(*args, **kwargs))),
+    )
+
+
 class _Backwards(set[Any]):
     def __iter__(self) -> Iterator[Any]:
         return iter([*super().__iter__()][::-1])
@@ -62,6 +85,5 @@ def _as_float32(value: Any) -> Any:
 
 def install() -> None:
     """Gives edited cells the names that they use."""
-    replace(
-        builtins, _backwards=_Backwards, _as_float32=_as_float32, _flip_components=flip_components
-    )
+    replace(builtins, _backwards=_Backwards, _as_float32=_as_float32)
+    replace(builtins, _flip_components=flip_components, _renumber_clusters=renumber_clusters)

@@ -3,7 +3,9 @@
 import inspect
 import math
 import re
+from ast import literal_eval
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,6 +16,7 @@ from autograder.values.plain import is_from
 _MAX_LITERAL_CHARS = 400
 _MAX_COLUMNS = 12
 _MAX_CHOICES = 12
+_MAX_LIMITS = 8
 _MAX_ROWS = 300
 _MAX_ITEMS = 20_000
 _LONG_DECIMAL = re.compile(r"\.0*[1-9]\d{4}")
@@ -26,42 +29,54 @@ class _Unlike(Exception):
 @dataclass(frozen=True)
 class _Style:
     purpose: str
-    """`own` (the call as it was), `fresh`, `size`, `signs`, `ties` or `limit`."""
+    """`own` (the call as it was), `fresh`, `size`, `signs`, `ties`, `limit`, `setting`, `default`
+    (a setting that the call left out), `words` or `case`."""
     rows: int = 0
     new_rows: int = 0
     """Each axis as long as `rows` gets this length instead."""
     limit: float = 0
     vary_numbers: bool = False
+    changed: tuple[str, object] | None = None
+    """A parameter that gets this value instead."""
 
 
 def calls_like(
-    function: Any, args: Any, kwargs: Any, limits: list[float], namespace: dict[str, Any]
+    function: Any, args: Any, kwargs: Any, compared: list[str], namespace: dict[str, Any]
 ) -> list[dict[str, Any]]:
-    """Each has its purpose, and for each argument a name, whether that is spelled, and code."""
+    """Each has its purpose, and for each argument a name, whether that is spelled, and code.
+
+    `compared` are the constants and names that the function compares something with.
+    """
     try:
         parameters = inspect.signature(function).parameters.values()
     except (TypeError, ValueError):
         return []
     names = [p.name for p in parameters if p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD)]
-    passed = [(names[n] if n < len(names) else f"item{n}", False, a) for n, a in enumerate(args)]
-    passed += [(name, True, value) for name, value in kwargs.items()]
+    unnamed = {names[n] if n < len(names) else f"item{n}": a for n, a in enumerate(args)}
+    passed = unnamed | kwargs
+    defaults = {p.name: p.default for p in parameters if p.name not in passed}
+    known = namespace | defaults | passed
+    limits = [known.get(text) if text.isidentifier() else literal_eval(text) for text in compared]
     found: list[dict[str, Any]] = []
-    for style in _styles([value for *_, value in passed], limits):
+    for style in _styles(passed, defaults, limits):
         try:
-            arguments = [
-                [name, spelled, _code(value, style, namespace)] for name, spelled, value in passed
-            ]
+            codes = {name: _code(value, style, namespace) for name, value in passed.items()}
         except Exception:  # The value's own methods may raise anything.
             continue
+        if style.changed:
+            codes[style.changed[0]] = repr(style.changed[1])
+        arguments = [[name, name not in unnamed, code] for name, code in codes.items()]
         if all(arguments != other["arguments"] for other in found):
             found.append({"purpose": style.purpose, "arguments": arguments, "rows": style.rows})
     return found
 
 
-def _styles(values: list[object], limits: list[float]) -> Iterator[_Style]:
+def _styles(
+    passed: dict[str, Any], defaults: dict[str, Any], limits: list[Any]
+) -> Iterator[_Style]:
     lengths = [
         len(v)
-        for v in values
+        for v in passed.values()
         if hasattr(v, "__len__") and not isinstance(v, str | dict) and getattr(v, "ndim", None) != 0
     ]
     rows = max(lengths, default=0)
@@ -72,10 +87,39 @@ def _styles(values: list[object], limits: list[float]) -> Iterator[_Style]:
     yield _Style("fresh", rows, same, vary_numbers=vary)
     yield _Style("size", rows, same + 3, vary_numbers=vary)
     yield _Style("signs", rows, same, vary_numbers=vary)
-    yield _Style("ties", rows, same)
-    for limit in limits[:4]:
-        steps = (0, 1, -1) if vary else (0,)
-        yield from (_Style("limit", rows, same, limit + step) for step in steps)
+    yield _Style("ties", rows, same + 3 * (2 < rows < 6))
+    numbers = [n for n in limits if type(n) in (int, float) and _literal(n)][:_MAX_LIMITS]
+    yield from (_Style("limit", rows, same, limit) for limit in numbers if not vary)
+    sizes = {*lengths, *(n for value in passed.values() for n in _sizes(value))}
+    options = [limit for limit in limits if isinstance(limit, str)]
+    for name, value in (passed | defaults).items():
+        purpose = "setting" if name in passed else "default"
+        others: list[tuple[str, object]] = []
+        if isinstance(value, bool):
+            others = [(purpose, not value)]
+        elif isinstance(value, str) and value in options:
+            others = [(purpose, option) for option in options if option != value]
+        elif isinstance(value, str) and name in passed and _literal(value):
+            repeated = [("words", f"{value} {value.split()[0]}")] if " " in value.strip() else []
+            others = [*repeated, ("case", value.title()), ("case", f" {value} ")]
+        elif type(value) in (int, float) and vary and name in passed:
+            whole = (int(n) if n == int(n) and type(value) is int else n for n in numbers)
+            others = [("limit", n + step) for n in whole for step in (0, 1, -1)]
+        elif type(value) is float and value and math.isfinite(value):
+            others = [(purpose, _rough(value * 0.8))]
+        elif type(value) is int and value > 1 and value not in sizes:
+            others = [(purpose, value + 1)]
+        for own_purpose, other in others:
+            yield _Style(own_purpose, rows, same, changed=(name, other))
+
+
+def _sizes(value: Any) -> list[int]:
+    """A number that equals one of these may describe the data, and cannot change alone."""
+    shape = list(value.shape) if isinstance(getattr(value, "shape", None), tuple) else []
+    with suppress(TypeError):
+        if isinstance(value, list | tuple) or len(shape) == 1:
+            return [len(set(value))]
+    return shape
 
 
 def _code(value: Any, style: _Style, namespace: dict[str, Any]) -> str:
@@ -132,12 +176,8 @@ def _literal(value: Any) -> str:
 
 
 def _like_number(value: float, style: _Style) -> str:
-    if style.purpose == "limit" and not style.rows:
-        return repr(
-            int(style.limit)
-            if style.limit == int(style.limit) and type(value) is int
-            else style.limit
-        )
+    if type(value) is int and value == style.rows > 3:  # It is the length of the data.
+        return repr(style.new_rows)
     if not style.vary_numbers:
         return repr(value) if _literal(value) else repr(_rough(value))
     sign = "-" * (style.purpose == "signs")
@@ -205,7 +245,8 @@ def _like_array(array: Any, style: _Style) -> str:
     if style.purpose == "signs" and not (0 <= low <= high <= 1):
         code = f"({code} * rng.choice([-1, 1], {size}))" if low < 0 else f"(-{code})"
     elif style.purpose == "ties":
-        code = f"rng.choice({_like_measurements(known, low, high, 3)}, {size})"
+        few = _like_measurements(known, low, high, 3)
+        code = f"rng.permutation(np.resize({few}, {size}))"
     elif style.purpose == "limit":
         code = f"np.where(rng.random({size}) < 0.4, {style.limit}, {code})"
     if known.size < array.size:

@@ -91,8 +91,8 @@ class Survey:
         self._steps[step] = facts
         self._before = self._traces()
 
-    def record(self, step: int, limits: list[float]) -> Callable[[Any], Any]:
-        """A decorator. `limits` are the numbers that the function compares something with."""
+    def record(self, step: int, compared: list[str]) -> Callable[[Any], Any]:
+        """A decorator. `compared` is what the function compares something with."""
 
         def decorate(function: Any) -> Any:
             seen = {"outer": 0, "inner": 0}
@@ -103,7 +103,7 @@ class Survey:
                 seen[place] += 1
                 call: dict[str, Any] = {}
                 if seen[place] <= (_MAX_INNER_CALLS if self._depth else _MAX_CALLS):
-                    call = {"forms": calls_like(function, args, kwargs, limits, self._namespace)}
+                    call = {"forms": calls_like(function, args, kwargs, compared, self._namespace)}
                     before, passed = self._traces(), _digest([args, kwargs])
                 self._depth += 1
                 result: object = None
