@@ -36,7 +36,7 @@ _RANDOM_CALLS = re.compile(
 _FILE_NAME = re.compile(r"[\w ./\\-]+\.[A-Za-z]\w{1,7}")
 _GOES_ON = re.compile(r"[\s#)\]}]|$|(else|elif|except|finally)\b")
 _PROSE = re.compile(r"[^=(\[]*(?:[^\x00-\x7f]|\w+ \w+ \w+)[^=(\[]*")
-_DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Lambda)
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
 _IMPORTS = (ast.Import, ast.ImportFrom)
 _MAX_SYNTAX_ERRORS = 30
 

@@ -61,7 +61,7 @@ def bound_by(node: ast.AST) -> frozenset[str]:
     pending = [node]
     while pending:
         match current := pending.pop():
-            case ast.FunctionDef(name=name) | ast.ClassDef(name=name):
+            case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name):
                 names.add(name)
             case ast.alias(name=name, asname=alias):
                 names.add(alias or name.partition(".")[0])

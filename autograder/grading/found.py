@@ -45,7 +45,7 @@ class Place:
 
     @property
     def is_output(self) -> bool:
-        return not self.probe or bool(self.probe.after)
+        return not self.probe or bool(self.probe.after and self.probe.setup)
 
     def values(self, run: RunResult) -> list[Observation]:
         if self.probe:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from autograder.checks.base import Check
 from autograder.checks.differences import files_in, name_of
 from autograder.checks.finding import Cause, Finding, found
+from autograder.checks.movement import as_of, moved
 from autograder.checks.value import ValueCheck
 from autograder.flow import Step, flow_of
 from autograder.grading.failures import Failure
@@ -14,7 +15,7 @@ from autograder.grading.observed import Observed
 from autograder.grading.returns import without_return
 from autograder.grading.running import names_in
 from autograder.messages import Message
-from autograder.runs import Probe
+from autograder.runs import Fault, Probe
 from autograder.source import notebook_names
 
 
@@ -31,6 +32,9 @@ def judge(check: Check, observed: Observed) -> Finding:
 
 def _traced(check: Check, observed: Observed) -> Finding:
     finding = check.judge(observed)
+    if finding.cause is Cause.PASTED and _stood_still_by_chance(check, finding, observed):
+        reasons = (Message("value-wrong-on-other-data"),)
+        return replace(finding, cause=Cause.UNCONFIRMED, reasons=reasons)
     if not check.on_code or finding.cause not in (Cause.WRONG, Cause.MISSING):
         return finding
     steps = observed.feeders(check, finding)
@@ -41,6 +45,14 @@ def _traced(check: Check, observed: Observed) -> Finding:
     if finding.cause is Cause.WRONG or not finding.rests_on:
         return finding
     return replace(_why_missing(check, finding, observed, steps), rests_on=finding.rests_on)
+
+
+def _stood_still_by_chance(check: Check, finding: Finding, observed: Observed) -> bool:
+    """A coarse value, such as an accuracy, may be computed and yet come out the same twice."""
+    seen = as_of(observed.values(check, observed.public), finding.cell or 0)
+    if not seen or not isinstance(check, ValueCheck) or observed.is_typed_in(check, seen):
+        return False
+    return any(moved(check, observed, seen, data) for data in observed.more_hidden_data)
 
 
 def _failed(finding: Finding, failure: Failure) -> Finding:
@@ -68,6 +80,8 @@ def _why_missing(
     makers = [step for step in steps if step.makes & names_in([observed.found.translated(probe)])]
     written = [step for step in makers[-1:] if observed.is_own(step)]
     fault = seen[-1].fault if seen else None
+    if fault and not fault.frames and _is_a_namesake(fault, names, observed):
+        return found(Cause.MISSING, Message("search-not-a-function", name=min(names)))
     if fault and ((written and fault.frames) or not _fails_as_starter(probe, fault.text, observed)):
         if makers and (failure := observed.failures.of_probe(fault, makers[-1])):
             return _failed(finding, failure)
@@ -90,12 +104,19 @@ def _why_missing(
     if seen:
         return found(Cause.UNWRITTEN, Message("value-blank", probe=shown), cell=seen[-1].cell)
     if undefined:
-        return found(Cause.MISSING, Message("value-undefined", name=undefined[0]))
+        reason = Message("value-undefined" if needs_the_name else "search-none", name=undefined[0])
+        return found(Cause.MISSING, reason)
     if section:
         return found(Cause.MISSING, Message("value-not-in-section", probe=shown), cell=min(section))
     if not names and (files := files_in(probe.expression)):
         return found(Cause.MISSING, Message("value-no-file", file=files[0]))
     return found(Cause.MISSING, Message("value-absent", probe=shown))
+
+
+def _is_a_namesake(fault: Fault, names: frozenset[str], observed: Observed) -> bool:
+    """Without a starter, a student may well keep a number under the name of our function."""
+    is_ours = len(names) == 1 and not names & flow_of(observed.lesson.starter).names
+    return is_ours and fault.text.endswith("object is not callable")
 
 
 def _fails_as_starter(probe: Probe, error: str, observed: Observed) -> bool:

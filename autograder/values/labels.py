@@ -64,6 +64,10 @@ def aligned(got: Value, want: Value) -> Value:
 
 def unsorted(got: Value, want: Value, rule: Rule) -> Difference | None:
     """For two values that agree by label. Rows that tie may come in any order."""
+    if isinstance(got, list) and isinstance(want, list):
+        return next(
+            filter(None, (unsorted(a, b, rule) for a, b in zip(got, want, strict=False))), None
+        )
     if isinstance(got, dict) and isinstance(want, dict | Series):
         wanted = labelled(want)
         got = {label: item for label, item in got.items() if label in wanted}

@@ -3,6 +3,7 @@ import io
 import numpy as np
 import pandas as pd
 import pytest
+from tabular import Tabular, values
 
 from autograder.datafiles import rewritten
 from autograder.errors import UserError
@@ -78,3 +79,13 @@ def test_a_teacher_may_supply_files_or_a_recipe(make_lesson, own):
 def test_a_misnamed_hidden_file_is_an_error(make_lesson):
     with pytest.raises(UserError, match=r"n\.json would replace none"):
         make_lesson(RUBRIC, [SUM], files=PUBLIC | {"reference/lesson/hidden/n.json": "[5]"})
+
+
+def test_a_computed_value_that_stands_still_once_is_not_called_pasted(make_lesson):
+    lesson = Tabular(make_lesson, values("m"), "m = df.y.mean()")
+    key = lesson.reference
+    check = key.assignment.rubric.checks[0]
+    public, hidden = (key.answers(check, data)[0].value for data in (key.public, key.varied))
+    coarse = f"m = df.y.mean()\nm = {public} if abs(m - {hidden}) < 1e-9 else m"
+    assert lesson.statuses(coarse) == ["review"]
+    assert lesson.statuses(f"m = {public} + 0 * len(df)") == ["failed"]

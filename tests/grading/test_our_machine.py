@@ -122,3 +122,43 @@ def test_a_stopped_cell_counts_if_its_saved_output_shows_the_answer(lesson):
         result = lesson.lesson.grade_notebook(replace(notebook, cells=tuple(cells)))
         statuses.append(result.checks[0].status)
     assert statuses == ["review", "missing"]
+
+
+def test_a_notebook_from_jupyterlite_downloads_the_data(lesson):
+    cell = """
+        import piplite
+        await piplite.install(['seaborn'])
+        from pyodide.http import open_url, pyfetch
+        reply = await pyfetch('https://example.invalid/course/d.csv')
+        if reply.status == 200:
+            with open('mine.csv', 'wb') as file:
+                file.write(await reply.bytes())
+    """
+    for source in ("'mine.csv'", "open_url('https://example.invalid/d.csv')"):
+        assert lesson.statuses(cell, f"df = pd.read_csv({source})\n{WORK}") == ["passed"]
+
+
+def test_an_import_that_an_async_function_needs_is_not_their_mistake(lesson):
+    define = "from not_installed import get\nasync def load():\n    return await get()"
+    assert lesson.statuses(define, "mine = await load()", "top = mine.y.max()") == ["review"]
+
+
+def test_nothing_is_ruled_out_where_most_of_a_saved_run_stops_here(lesson):
+    cells = "t = df.mean()", "a = t.y", "b = a + 1", "c = b * 2", "print(c)"
+    notebook = read_notebook(notebook_bytes(FIRST, *cells))
+    saved = tuple(replace(cell, saved="ok") for cell in notebook.cells)
+    assert lesson.lesson.grade_notebook(replace(notebook, cells=saved)).checks[0].status == "review"
+
+
+def test_a_saved_table_counts_below_the_statement_that_stopped(make_lesson):
+    lesson = Tabular(make_lesson, values("means"), "means = df[df.y > 5][['x', 'y']].mean()")
+    key = lesson.reference
+    right = key.answers(key.assignment.rubric.checks[0], key.public)[0].value.values
+    cells = "df = df[df.y > df.mean().y * 0 + 5]", "df[['x', 'y']].mean()"
+    notebook = read_notebook(notebook_bytes(FIRST, *cells))
+    texts = "", "", "x {:.4f}\ny {:.4f}\n".format(*right)
+    saved = (
+        replace(c, saved="ok", saved_text=t) for c, t in zip(notebook.cells, texts, strict=True)
+    )
+    result = lesson.lesson.grade_notebook(replace(notebook, cells=tuple(saved)))
+    assert result.checks[0].status == "review"

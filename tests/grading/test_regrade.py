@@ -78,7 +78,7 @@ def test_points_that_become_zero_change_what_is_charged(course):
 def test_a_new_tolerance_runs_no_notebook_again(course):
     course.edit("assignments/lesson/assignment.toml", "1e-4", "0.0012")
     assert course.grade() == {"exact": 2, "near": 2}
-    assert course.host.runs == 1  # The value that is now right first meets the hidden data.
+    assert course.host.runs == 0
 
 
 def test_a_figure_of_training_that_diverged_is_read_back_from_the_cache(course):

@@ -7,6 +7,7 @@ from tabular import FILES, FIRST, Tabular, values
 from autograder.authoring.release import release
 from autograder.grading.reference import Reference
 from autograder.grading.selfcheck import open_pack
+from autograder.runs import Probe
 
 RATIO = "df.y.std() / df.x.mean()"
 MEDIAN = """
@@ -31,6 +32,13 @@ def value(make_lesson):
         (f"found = {{'n': len(df), 'r': [1, {RATIO}]}}", "`found['r'][1]`"),
         (f"print('rows', len(df), 'ratio', round({RATIO}, 5))", "output of cell 2"),
         (RATIO, "output of cell 2"),
+        (f"title = 'ratio {{:.1f}}'.format({RATIO})", "output of cell 2"),
+        (f"p = np.poly1d([{RATIO}, 1])", "p.coef"),
+        (f"print(f'{{{RATIO}:.1f}}')", "output of cell 2"),
+        (f"\n\nprint('%d rows, %.1f' % (len(df), {RATIO}))", "output of cell 2"),
+        (f"({RATIO}).round(1), len(df)", "output of cell 2"),
+        (f"print(df.y.to_numpy())\nprint('ratio ' + str({RATIO}))", "output of cell 2"),
+        (f"def tell(t):\n    print(round({RATIO}, 1))\ntell(df)", "output of cell 2"),
     ],
 )
 def test_a_value_is_found_and_the_report_says_where(value, cell, where):
@@ -86,7 +94,9 @@ def test_a_class_needs_no_starter(shared_runner, tmp_path):
     lesson = Lesson(folder, shared_runner, tmp_path / "work")
     model = "from sklearn.linear_model import LinearRegression as L\nm = L().fit(df[['x']], df.y)"
     apart = "w = df.x.cov(df.y) / df.x.var()\nb = df.y.mean() - w * df.x.mean()"
-    assert [lesson.statuses(FIRST, cell)["theta"] for cell in (model, apart)] == ["passed"] * 2
+    piped = model.replace("L()", "__import__('sklearn.pipeline').pipeline.make_pipeline(L())")
+    for cell in (model, apart, piped):
+        assert lesson.statuses(FIRST, cell) == {"theta": "passed"}
 
 
 def test_one_value_does_not_pass_for_two_checks(make_lesson):
@@ -136,8 +146,15 @@ def test_a_function_is_called_as_its_author_calls_it(function, define, call):
     [
         "def f(M, u, p):\n    return np.mean((M @ u) ** p), len(M)\nt = f(T, v, 2)[0]",
         "t = np.mean((T @ v) ** 2)\ntotal = t",
+        "class M:\n    def loss(self, A, w, p):\n        return np.mean((A @ w) ** p)",
+        "def loss(A, w, p, n):\n    return np.sum((A @ w) ** p) / n",
     ],
-    ids=["among other things", "absent, though its value is right"],
+    ids=[
+        "among other things",
+        "absent, though its value is right",
+        "a method",
+        "one more argument",
+    ],
 )
 def test_a_function_that_is_only_plausible_goes_to_the_teacher(function, work):
     assert function.statuses(TABLE, work)[0] == "review"
@@ -145,7 +162,7 @@ def test_a_function_that_is_only_plausible_goes_to_the_teacher(function, work):
 
 def test_a_wrong_function_under_another_name_earns_nothing(function):
     wrong = "def f(M, u, p):\n    return np.mean(M @ u) ** p\nt = f(T, v, 2)"
-    assert function.grade(TABLE, wrong).score == 0
+    assert function.statuses(TABLE, wrong)[0] == "failed"
 
 
 def test_a_slip_beside_a_found_function_is_still_repaired(function):
@@ -210,7 +227,7 @@ def test_answers_that_are_only_shown_rounded_or_kept_by_setting(survey, scores):
 @pytest.mark.parametrize(
     ("cell", "status"),
     [
-        (f"print(f'{{{RATIO}:.2f}}')", "review"),
+        (f"r = round({RATIO}, 3)\nprint(r)", "review"),
         (f"pd.DataFrame({{'r': {RATIO} * np.arange(5) / 2}})", "review"),
         (f"[{RATIO} * k / 20 for k in range(40)]", "review"),
     ],
@@ -218,3 +235,126 @@ def test_answers_that_are_only_shown_rounded_or_kept_by_setting(survey, scores):
 )
 def test_what_is_only_shown_may_prove_too_little(value, cell, status):
     assert value.statuses(cell) == [status]
+
+
+def test_tables_and_counts_that_are_only_printed(make_lesson):
+    high = "df[df.y > 12]"
+    solution = "summary = df.describe()", f"count = len({high})"
+    lesson = Tabular(make_lesson, values("summary", "count"), *solution)
+    assert lesson.statuses("print(df.describe())", f"print('n', len({high}))") == ["passed"] * 2
+    assert lesson.statuses("print(df[1:].describe())", high) == ["missing", "review"]
+
+
+def test_what_the_starter_prints_for_comparison_is_not_the_students(make_lesson):
+    given = "print(df.describe())"
+    lesson = Tabular(make_lesson, values("summary"), "summary = df.describe()", starter=[given])
+    assert lesson.statuses(f"mine = 3\n{given}\nprint(mine)") == ["review"]
+    assert lesson.statuses(given, "print(3)") == ["missing"]
+
+
+def test_a_number_that_the_starter_prints_earns_nothing(make_lesson):
+    given = f"print({RATIO})"
+    lesson = Tabular(make_lesson, values("ratio"), f"ratio = {RATIO}", starter=[given])
+    assert lesson.grade(f"ratio = 0\n{given}").score == 0
+
+
+def test_a_statement_of_the_starters_that_is_used_again_is_the_students(make_lesson):
+    given = "v = df.x", "v.mean()"
+    lesson = Tabular(make_lesson, values("m"), *given, "m = df.y.mean()", starter=given)
+    assert lesson.statuses(*given, "v = df.y", "v.mean()") == ["passed"]
+
+
+def test_an_output_that_is_right_on_public_data_only_goes_to_the_teacher(value):
+    mean = value.reference.run(value.reference.public, probes=(Probe("df.x.mean()"),))
+    typed = mean.last(Probe("df.x.mean()")).value
+    assert value.statuses(f"print(df.y.std() / {typed})") == ["review"]
+
+
+def test_an_answer_under_another_of_the_rubrics_names_is_a_mix_up(make_lesson):
+    solution = "inputs, labels = df.x[:30], df.zone[:30]"
+    rubric = """check = [
+      { id = "inputs", probe = "inputs", points = 5 },
+      { id = "labels", probe = "labels", constant = true, points = 5 },
+    ]"""
+    lesson = Tabular(make_lesson, rubric, solution)
+    swapped = "inputs, labels = df.zone[:30], df.x[:30]", "labels"
+    assert lesson.checks(*swapped)["inputs"].status == "failed"
+
+
+def test_further_data_tells_apart_two_checks_with_one_answer(make_lesson):
+    # On its first draw, as on public data, all values are equal.
+    recipe = """
+def make(seed):
+    import pathlib
+    first = pathlib.Path(__file__).with_name("first-seed.txt")
+    if not first.exists():
+        first.write_text(str(seed))
+    step = first.read_text() != str(seed)
+    return {"data/e.csv": "v" + "".join(f"\\n{20 + seed % 50 + step * n}.5" for n in range(12))}
+"""
+    files = {"assignments/lesson/data/e.csv": "v" + "\n3.5" * 12}
+    files["reference/lesson/hidden.py"] = recipe
+    read = "v = pd.read_csv('data/e.csv').v"
+    solution = read, "low = v.min()\nhigh = v.max()"
+    lesson = Tabular(make_lesson, values("low", "high"), *solution, files=files)
+    assert lesson.statuses(read, "a = v.max()\nprint(v.min())") == ["passed", "passed"]
+    assert lesson.statuses(read, "a = v.max()\nprint(a)") == ["missing", "passed"]
+    assert lesson.statuses(read, "a = v.min()\nprint(a)") == ["passed", "missing"]
+
+
+def test_a_constant_may_have_been_read_off_a_table(survey):
+    assert survey.statuses(f"r = {RATIO}", "df.head()")[2:] == ["passed", "review"]
+    assert survey.statuses(f"ratio = {RATIO}", "helper = 1")[2:] == ["passed", "missing"]
+
+
+def test_a_wide_tolerance_lets_no_similar_value_pass(make_lesson):
+    lesson = Tabular(make_lesson, values("m", atol=0.0005), "m = df.y.mean() / 10")
+    key, check = lesson.reference, lesson.reference.assignment.rubric.checks[0]
+    right = [key.answers(check, data)[0].value for data in (key.public, key.varied)]
+    assert lesson.reference.moving
+    # It is near the answer on the public and the hidden data, and on no other.
+    lucky = f"s = min({right}, key=lambda v: abs(v - df.y.mean() / 10)) + 0.0004"
+    assert lesson.statuses(lucky) == ["review"]
+    assert lesson.statuses("s = df.y.mean() / 10 + 0.0004") == ["passed"]
+    assert "`mine`" in lesson.checks(lucky, "mine = df.y.mean() / 10")["m"].message
+
+
+def test_a_number_under_the_name_of_a_function_is_no_attempt_at_it(function):
+    own = "def f(M, u, p):\n    return np.mean((M @ u) ** p)\nloss = f(T, v, 2)"
+    assert function.statuses(TABLE, own)[:2] == ["passed", "passed"]
+    assert function.statuses(TABLE, "loss = T.sum()")[0] == "missing"
+
+
+@pytest.fixture(scope="module")
+def chain(make_lesson):
+    solution = "z = df.y / df.y.max()", "total = np.sqrt(z).sum()", "part = total / df.x.sum()"
+    return Tabular(make_lesson, values("z", "total", "part"), *solution)
+
+
+@pytest.mark.parametrize("name", ["z", "scaled"])
+def test_one_slip_costs_once_under_the_students_own_names(chain, name):
+    slip, rest = f"{name} = df.y / df.y.min()", f"t = ({name} ** 0.5).sum()"
+    assert chain.losses(slip, rest, "print(t / df.x.sum())") == {"z": 2}
+    assert chain.statuses(slip, f"t = {name}.sum()\nprint({name})").count("passed") == 0
+
+
+def test_self_check_leaves_open_what_may_follow_a_slip(chain, tmp_path):
+    key = chain.reference
+    release(Reference(key.solution, key.runner, key.workspace, practice=True), {}, tmp_path)
+    cells = "s = df.y / df.y.min()", "t = np.sqrt(s).sum()"
+    result = chain.lesson.grade(FIRST, *cells, key=open_pack(tmp_path))
+    assert [check.status for check in result.checks[:2]] == ["missing", "deferred"]
+
+
+def test_a_slip_in_a_function_of_another_name_costs_once(function):
+    wrong = "def f(M, u, p):\n    return np.sum((M @ u) ** p)"
+    use = "t = f(T, v, POWER)\nprint(np.sqrt(t) / 2)"
+    assert function.losses("POWER = 2", TABLE, wrong, use) == {"loss": 4}
+
+
+def test_iterators_and_large_sparse_matrices_are_found(make_lesson):
+    sparse = "__import__('scipy.sparse').sparse.diags(np.resize(df.y, 2000))"
+    solution = "twice = [2 * v for v in df.y]", f"wide = {sparse}"
+    lesson = Tabular(make_lesson, values("twice", "wide"), *solution)
+    assert lesson.statuses("twice = (2 * v for v in df.y)", f"w = {sparse}") == ["passed"] * 2
+    assert lesson.statuses("twice = iter(int, 1)", f"w = 2 * {sparse}").count("passed") == 0

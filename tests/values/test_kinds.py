@@ -138,6 +138,7 @@ def test_a_sorted_answer_can_be_held_to_its_order(form):
     assert differ(form(counts[list("cbad")]), form(counts), in_order=True) is None
     for got, want in [(counts.sort_index(), counts), (counts, counts.sort_index())]:
         assert differ(form(got), form(want), in_order=True)
+        assert differ([form(want), form(got)], [form(want), form(want)], in_order=True)
         rule = Rule(0, 0, in_order=True)
         assert recognise(seen(form(got)), seen(form(want)), rule).name == "order"
 

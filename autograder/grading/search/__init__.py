@@ -7,6 +7,7 @@ plausible but not proved is left to the teacher, with the place where it is.
 
 from autograder.checks.finding import Finding
 from autograder.grading.observed import Observed
+from autograder.grading.search.after_slips import find_after_slips
 from autograder.grading.search.doubts import add_doubts
 from autograder.grading.search.functions import find_functions
 from autograder.grading.search.inner import find_locals
@@ -27,5 +28,6 @@ def find_answers(observed: Observed, findings: dict[str, Finding]) -> Observed:
         progress.survey_again()
         name_the_data(progress)
     find_values(progress)
+    find_after_slips(progress)
     add_doubts(progress)
     return progress.so_far()

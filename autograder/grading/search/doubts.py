@@ -2,16 +2,15 @@
 
 import ast
 
-from autograder.checks.agreement import agree
 from autograder.checks.base import Check
 from autograder.checks.finding import Cause, Finding
 from autograder.checks.value import ValueCheck
+from autograder.grading.failures import is_stub
 from autograder.grading.judge import judge
 from autograder.grading.running import names_in
 from autograder.grading.search.progress import Progress, call_in
 from autograder.grading.search.stopped import may_hide
 from autograder.messages import Message
-from autograder.source import notebook_names
 
 MAX_SPARE_FUNCTIONS = 5
 """Among more functions that answer no question, one could be right by trying them all."""
@@ -22,18 +21,21 @@ def add_doubts(progress: Progress) -> None:
     now = {check.id: judge(check, observed) for check in observed.lesson.checks if check.on_code}
     right = {name for name, finding in now.items() if finding.cause is Cause.RIGHT}
     functions = {check.id for check in progress.checks if call_in(check)}
+    failed = {name for name in functions - right if now[name].cause is not Cause.MISSING}
     used = {name for user in right - functions for name in progress.key.upstream.get(user, ())}
     for check in progress.checks:
         if place := progress.places.get(check.id):
-            if _is_unproved(check, progress, functions - right, check.id in used):
+            if _is_unproved(check, progress, failed, check.id in used):
                 progress.doubts[check.id] = (Message("search-unproved", place=place.words),)
         elif check.id in functions & used and _could_not_be_called(check, now[check.id], progress):
             progress.doubts[check.id] = (*now[check.id].reasons, Message("search-no-function"))
+        elif check.id in functions - right and _has_own_terms(check, now[check.id], progress):
+            progress.doubts[check.id] = (*now[check.id].reasons, Message("search-own-terms"))
         elif _is_lacking(check, now[check.id], progress) and (failure := may_hide(check, observed)):
             progress.doubts[check.id] = (Message("search-not-run", cell=failure.cell),)
     for other in observed.lesson.checks:
         if other.id in now.keys() - right and (
-            name := _out_of_sight(other, now[other.id], progress)
+            name := _out_of_sight(other, now[other.id], right, progress)
         ):
             progress.doubts.setdefault(other.id, (Message("search-cannot-tell", name=name),))
 
@@ -45,32 +47,17 @@ def _is_lacking(check: ValueCheck, finding: Finding, progress: Progress) -> bool
 
 
 def _is_unproved(check: ValueCheck, progress: Progress, failed: set[str], is_used: bool) -> bool:
-    """`failed` are the checks on functions that did not pass."""
+    """`failed` are the checks on functions that are there, but did not pass."""
     if check.id in progress.unproved:
         return True
-    if progress.places[check.id].is_named:
+    if progress.places[check.id].is_named or check.id in progress.after_a_slip:
         return False
     if not progress.observed.moves(check):
         return True
     if (call := call_in(check)) and (way := progress.ways.get(ast.unparse(call.func))):
         spare = progress.tried[check.id] - {each.function for each in progress.ways.values()}
         return (way.is_guess and not is_used) or len(spare) > MAX_SPARE_FUNCTIONS
-    return bool(failed.intersection(progress.key.upstream[check.id])) or _has_a_double(
-        check, progress
-    )
-
-
-def _has_a_double(check: ValueCheck, progress: Progress) -> bool:
-    """Whether another check has the same answer, so that the value may be meant for that one."""
-    observed = progress.observed
-    datas = list(filter(None, (observed.public_data, observed.hidden_data)))
-    own = [observed.answers(check, data) for data in datas]
-    for other in (other for other in progress.checks if other is not check):
-        theirs = (observed.answers(other, data) for data in datas)
-        pairs = [(a[0], b[0]) for a, b in zip(own, theirs, strict=True) if a and b]
-        if pairs and all(agree(a, b, check.rule) for a, b in pairs):
-            return True
-    return False
+    return bool(failed.intersection(progress.key.upstream[check.id]))
 
 
 def _could_not_be_called(check: ValueCheck, finding: Finding, progress: Progress) -> bool:
@@ -80,14 +67,27 @@ def _could_not_be_called(check: ValueCheck, finding: Finding, progress: Progress
     return finding.cause is Cause.MISSING or has_own_terms
 
 
-def _out_of_sight(check: Check, finding: Finding, progress: Progress) -> str | None:
+def _has_own_terms(check: ValueCheck, finding: Finding, progress: Progress) -> bool:
+    """Whether a function that no starter laid out is a method, or has other parameters."""
+    if check.exact_name or progress.is_asked_for(check):
+        return False
+    names, steps = progress.observed.names(check), progress.survey.own_steps
+    nodes = (node for step in steps if not is_stub(step) for node in step.walk())
+    is_defined = any(isinstance(node, ast.FunctionDef) and node.name in names for node in nodes)
+    return is_defined and finding.cause in (Cause.MISSING, Cause.RAISED) and not finding.line
+
+
+def _out_of_sight(
+    check: Check, finding: Finding, right: set[str], progress: Progress
+) -> str | None:
     """A name that is lacking, if finding nothing does not show that nothing is there."""
     observed, lesson = progress.observed, progress.observed.lesson
     lacking = (names_in(check.probes.values()) & progress.lacking) - progress.names.keys()
-    claimed = lesson.names.union(
-        progress.starter.names, *map(notebook_names, progress.names.values())
-    )
-    claimed |= names_in(place.probe for place in progress.places.values() if place.probe)
+    # A student with names of their own may have read a constant off a table, and said it in words.
+    is_constant = isinstance(check, ValueCheck) and check.constant and not call_in(check)
+    if is_constant and progress.places and lacking - observed.flow.names:
+        return min(lacking)
+    claimed = lesson.names | progress.starter.names | progress.claimed
     unclaimed = any(step.makes - claimed for step in progress.survey.own_steps)
     # A gap that is left in the starter is not attempted, unless the student has names of their own.
     is_a_gap = lacking <= observed.flow.names and not progress.places
@@ -97,7 +97,9 @@ def _out_of_sight(check: Check, finding: Finding, progress: Progress) -> str | N
         return min(lacking)
     if progress.key.solution or finding.cause not in (Cause.MISSING, Cause.UNWRITTEN):
         return None
-    # Grading also compares variables with the solution's, which a pack does not have.
+    # Grading also compares variables with the solution's, and searches again after a repair.
+    if lacking - observed.flow.names and set(progress.key.upstream[check.id]) - right:
+        return min(lacking)
     settings = {*observed.trial.assignment.rubric.hidden.variables, *observed.original_knobs}
     needs_the_solution = progress.lacking & settings or len(observed.names(check)) > 1
     return (

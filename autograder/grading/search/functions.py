@@ -104,8 +104,10 @@ def _ways(
         if passed != [f"_{n}" for n in straight]:
             taken = ", ".join(f"_{n}" for n in straight)
             expression = f"(lambda {taken}, **_k: {function}({', '.join(passed)}, **_k))"
-            alike = [_rank(ours[n]) for n in order] == [_rank(ours[n]) for n in orders[0]]
-            yield Way(function, expression, order, is_guess=alike and order != orders[0])
+            alike = (
+                o for o in orders if all(ours[a] == ours[b] for a, b in zip(o, order, strict=True))
+            )
+            yield Way(function, expression, order, is_guess=next(alike) != order)
 
 
 def _rank(form: Form) -> int:

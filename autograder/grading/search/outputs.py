@@ -19,7 +19,9 @@ def in_outputs(check: ValueCheck, answer: Observation, survey: Survey) -> Iterat
     wanted = as_numbers(answer.value)
     if wanted is None or not 0 < wanted.size <= MAX_PARTS or wanted.ndim > 1:
         return
+    given = (each for each in survey.shown if each.is_given and not each.is_read_off)
     own = {step.cell for step in survey.own_steps}
+    own -= {each.place.cell for each in given if agree(each.seen, answer, check.rule)}
     printed = {cell.number: printed_in(cell) for cell in survey.run.cells if cell.number in own}
     tolerance = check.rule.atol + check.rule.rtol * float(abs(wanted).min())
 

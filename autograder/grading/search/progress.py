@@ -9,12 +9,12 @@ from propcache import cached_property
 from autograder.checks.finding import Cause, Finding
 from autograder.checks.movement import as_of, moved, with_original_knobs
 from autograder.checks.value import ValueCheck
-from autograder.flow import flow_of
+from autograder.flow import Step, flow_of
 from autograder.grading.failures import is_stub
 from autograder.grading.found import Found, Place
 from autograder.grading.observed import Observed
 from autograder.grading.running import names_in
-from autograder.grading.search.survey import Survey, parts_of, sizes_of
+from autograder.grading.search.survey import Survey, parts_of, sizes_of, written_by_student
 from autograder.messages import Translatable
 from autograder.runs import Observation, Pin, Probe
 from autograder.source import notebook_names
@@ -51,6 +51,8 @@ class Progress:
         self.places: dict[str, Place] = {}
         self.doubts: dict[str, tuple[Translatable, ...]] = {}
         self.unproved: set[str] = set()
+        self.after_a_slip: set[str] = set()
+        """The checks whose places were found with an earlier slip put right, and that slip's."""
         self.ways: dict[str, Way] = {}
         """By the rubric's name for the function."""
         self.tried: dict[str, set[str]] = {}
@@ -87,20 +89,37 @@ class Progress:
         seen = observed.values(check, observed.public)[-1:]
         if not seen or self.findings[check.id].cause is not Cause.WRONG:
             return False
-        if observed.is_typed_in(check, seen[0]) or isinstance(seen[0].value, Opaque):
+        if observed.is_typed_in(check, seen[0]) or self.is_opaque(check):
             return False
         is_a_start_value = (
             hidden and observed.moves(check) and moved(check, observed, seen[0], hidden) is False
         )
         return not is_a_start_value
 
+    def is_opaque(self, check: ValueCheck) -> bool:
+        seen = self.observed.values(check, self.observed.public)[-1:]
+        return any(isinstance(each.value, Opaque) for each in seen)
+
+    def made_into(self, check: ValueCheck) -> frozenset[str]:
+        """The rubric's names, and what the student's answer was made from: no second answer."""
+        steps = self.observed.feeders(check, self.findings[check.id])
+        return self.observed.lesson.names.union(*(step.makes for step in steps))
+
+    def _has_no_rival(self, check: ValueCheck, own: list[Step]) -> bool:
+        used = self.made_into(check)
+        return all(step.makes <= used for step in own) and self.is_answered(check)
+
     @property
     def is_worth_a_search(self) -> bool:
         """Only if the notebook has something that the rubric has not looked at."""
         observed = self.observed
-        own = [step for step in observed.flow.steps if observed.is_own(step) and not is_stub(step)]
+        own = [step for step in written_by_student(observed) if not is_stub(step)]
         if any(not check.probe.isidentifier() for check in self.wanted):
             return bool(own)
+        if any(self.is_opaque(check) for check in self.wanted):
+            return True
+        if not self.lacking and all(self._has_no_rival(check, own) for check in self.wanted):
+            return False
         unseen = any(not step.makes or step.makes - observed.lesson.names for step in own)
         unjudged = (
             c for c in observed.lesson.checks if self.findings[c.id].cause is not Cause.RIGHT
@@ -108,6 +127,12 @@ class Progress:
         return unseen and bool(
             self.wanted or any(observed.names(c) & self.lacking for c in unjudged)
         )
+
+    @property
+    def claimed(self) -> frozenset[str]:
+        """The student's names that something was found in."""
+        probes = (place.probe for place in self.places.values() if place.probe)
+        return names_in(probes).union(*map(notebook_names, self.names.values()))
 
     def so_far(self, *watching: Place) -> Observed:
         found = Found(dict(self.names), dict(self.places), dict(self.doubts))

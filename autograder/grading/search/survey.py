@@ -1,6 +1,9 @@
 """One more run of the notebook, which looks at all that the student's own statements make."""
 
 import ast
+import math
+import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -9,7 +12,7 @@ import numpy as np
 from propcache import cached_property
 
 from autograder.checks.value import ValueCheck
-from autograder.flow import Step
+from autograder.flow import Step, flow_of
 from autograder.grading.fixes import Fix
 from autograder.grading.found import Place
 from autograder.grading.observed import Observed
@@ -17,10 +20,12 @@ from autograder.runs import Observation, Probe, RunResult, Scenario
 from autograder.source import notebook_names, parse
 from autograder.values.codec import encode
 from autograder.values.forms import as_array, rows_of
-from autograder.values.model import Scalar, Value
+from autograder.values.model import Scalar, Sparse, Value
 
 _SURVEY = "from autograder.kernel.inside.survey import"
 _SHOWN = f"{_SURVEY} last_shown\nshown = last_shown()"
+_SITE = re.compile(r"shown\['(\d{1,9}):(\d{1,9}):")
+_READ_OFF = re.compile(r"\b(ravel|len|count_nonzero)\(")
 MAX_PARTS = 10
 _MAX_VARIABLES = 1000
 _MAX_PATH_CHARS = 200
@@ -37,7 +42,10 @@ class Held(NamedTuple):
     place: Place
     seen: Observation
     variable: str
-    is_in_a_table: bool = False
+    is_read_off: bool = False
+    """It is one cell of a table that is shown, or a count of what is shown."""
+    is_given: bool = False
+    """The starter shows it, perhaps as a library's result for the student to compare with."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +59,7 @@ class Survey:
 
     @cached_property
     def own_steps(self) -> list[Step]:
-        return [step for step in self.observed.flow.steps if self.observed.is_own(step)]
+        return written_by_student(self.observed)
 
     @cached_property
     def functions(self) -> dict[str, ast.arguments]:
@@ -79,15 +87,11 @@ class Survey:
         }
 
     @cached_property
-    def _last_expressions(self) -> dict[Probe, int]:
-        """For each cell that ends in an expression of the student's."""
-        last = {step.cell: step for step in self.observed.flow.steps}
-        sizes, setup = tuple(sorted(self.sizes)), f"{_SHOWN}\n{_SURVEY} places"
-        return {
-            Probe(f"places(shown, {sizes})", setup, (cell, 0)): cell
-            for cell, step in last.items()
-            if step.nodes and isinstance(step.nodes[-1], ast.Expr) and self.observed.is_own(step)
-        }
+    def _outputs(self) -> dict[Probe, int]:
+        """For each cell that the student has written in."""
+        sizes, setup = tuple(sorted(self.sizes)), f"{_SHOWN}\n{_SURVEY} places_shown"
+        cells = (step.cell for step in self.own_steps if not step.is_definition)
+        return {Probe(f"places_shown(shown, {sizes})", setup, (cell, 0)): cell for cell in cells}
 
     @cached_property
     def _first_calls(self) -> Probe:
@@ -108,9 +112,9 @@ class Survey:
             if self.calls and step.is_definition
         )
         arguments = (self._arguments(check, call) for check, call in self.calls)
-        probes = (*self._lookups, *self._last_expressions, self._first_calls, *arguments)
+        probes = (*self._lookups, *self._outputs, self._first_calls, *arguments)
         observed = self.observed
-        pins = () if self.data == observed.public_data else observed.original_pins
+        pins = observed.pins if self.data == observed.public_data else observed.original_pins
         watching = replace(observed, fixes=(*observed.fixes, *fixes), pins=pins)
         return watching.run_request(replace(watching.request_for(self.data, probes), shown=True))
 
@@ -124,12 +128,18 @@ class Survey:
 
     @cached_property
     def shown(self) -> list[Held]:
-        """The values that cells end in, and their parts."""
+        """The values that the student's cells print or end in, and their parts."""
         return [
-            Held(Place(cell, Probe(path, _SHOWN, (cell, 0)), name=path), seen, "", "ravel" in path)
-            for probe, cell in self._last_expressions.items()
+            Held(place, seen, "", bool(_READ_OFF.search(path)), self._is_given(cell, path))
+            for probe, cell in self._outputs.items()
             for path, seen in self._parts(probe, cell, "shown")
+            for place in [Place(cell, Probe(path, _SHOWN, (cell, 0)), name=path)]
         ]
+
+    def _is_given(self, cell: int, path: str) -> bool:
+        flow, site = self.observed.flow, _SITE.search(path)
+        step = flow.at(int(site[1]), int(site[2])) if site else flow.in_cell(cell)[-1]
+        return step not in self.own_steps
 
     def _parts(self, probe: Probe, cell: int, name: str) -> Iterator[tuple[str, Observation]]:
         seen = self.run.last(probe)
@@ -159,10 +169,20 @@ class Survey:
         return forms if len(forms) == len(call.args) else []
 
 
+def written_by_student(observed: Observed) -> list[Step]:
+    """Their own statements, and those of the starter's that they have used once more."""
+    steps, given = observed.flow.steps, flow_of(observed.lesson.starter).steps
+    more = Counter(s.text for s in steps) - Counter(s.text for s in given)
+    again = more.keys() & {step.text for step in given if not step.is_import}
+    return [step for step in steps if observed.is_own(step) or step.text in again]
+
+
 def sizes_of(value: Value) -> set[int]:
     """What `kernel.inside.survey` may count for a value that is equal to this one."""
     if isinstance(value, dict):
         return {len(value)}
+    if isinstance(value, Sparse):
+        return {math.prod(value.shape)}
     array, rows = as_array(value), rows_of(value)
     return {1 if array is None else array.size, 1 if rows is None else len(rows)}
 

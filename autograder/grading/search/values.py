@@ -3,13 +3,16 @@
 import ast
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
 from autograder.checks.agreement import agree
 from autograder.checks.base import DEFAULT_RULE
+from autograder.checks.finding import Cause
 from autograder.checks.value import ValueCheck
 from autograder.grading.found import Place, renamed
 from autograder.grading.observed import Observed
 from autograder.grading.search.candidates import MAX_PLACES, Candidate, power_of_ten, scaled
+from autograder.grading.search.chance import is_exact, is_meant_for, narrow
 from autograder.grading.search.outputs import in_outputs
 from autograder.grading.search.progress import (
     Progress,
@@ -26,6 +29,7 @@ from autograder.values.model import Value
 
 _MAX_CANDIDATES = 12
 _MAX_VARIABLES = 60
+_EXACT_ENOUGH = Rule(rtol=1e-6, atol=0)
 
 
 def name_the_data(progress: Progress) -> None:
@@ -46,16 +50,36 @@ def find_values(progress: Progress) -> None:
     tries = {check.id: list(dict.fromkeys(_candidates(check, progress))) for check in waiting}
     observed = progress.so_far(*(each.place for found in tries.values() for each in found))
     for check in waiting:
-        candidates = sorted(tries[check.id], key=lambda each: not each.sure)
-        right = (each for each in candidates if _holds(check, each, observed))
-        wrong = (each for each in candidates if _is_known_mistake(check, each, observed, progress))
-        if chosen := next(right, None) or next(wrong, None):
+        if chosen := _choose(check, tries[check.id], observed, progress):
             progress.accept(
                 check, chosen.place, sure=chosen.sure and not progress.is_answered(check)
             )
             probe = None if chosen.place.is_output else chosen.place.probe
             if probe and chosen.scale == 1 and not check.section:
                 progress.names |= _names_between(check.probes["subject"], probe)
+
+
+def _choose(
+    check: ValueCheck, candidates: list[Candidate], observed: Observed, progress: Progress
+) -> Candidate | None:
+    """The first that is proved, or else the likeliest."""
+    holding = [each for each in candidates if _holds(check, each, observed)]
+    holding.sort(key=lambda each: (not each.sure, not is_exact(check, each.place, observed)))
+    likely: list[Candidate] = []
+    alias = renamed(check.probes["subject"], progress.names)
+    for each in holding:
+        if likely and not each.sure:
+            break
+        meant = is_meant_for(check, each.place, observed) if each.scale == 1 else None
+        if meant and each.sure:
+            return each
+        if meant is not False:
+            likely.append(each._replace(sure=False))
+        elif each.place.probe == alias:  # It got the name for its value on public data alone.
+            progress.names.pop(check.probe, None)
+    rest = (each for each in candidates if each not in holding)
+    attempts = (each for each in rest if _is_an_attempt(check, each, observed, progress))
+    return next(chain(likely, attempts), None)
 
 
 def _candidates(check: ValueCheck, progress: Progress) -> Iterator[Candidate]:
@@ -73,21 +97,34 @@ def _candidates(check: ValueCheck, progress: Progress) -> Iterator[Candidate]:
             yield Candidate(Place(survey.variables[name], probe, name=name))
     if check.setup:
         return
+    if progress.is_opaque(check):
+        # It may be an iterator. To read that uses it up, so it waits for the notebook's end.
+        last = progress.observed.notebook.code[-1].number
+        probe = Probe(f"(_item for _item in iter({check.probe}))", after=(last, 0))
+        yield Candidate(Place(last, probe, name=check.probe, is_named=True))
     held = [each for each in survey.held if each.place.probe != subject]
     if answered := progress.is_answered(check):
-        # What the student's answer was made from is no second answer.
-        steps = progress.observed.feeders(check, progress.findings[check.id])
-        used = lesson.names.union(*(step.makes for step in steps))
+        used = progress.made_into(check)
         held = [each for each in held if each.variable not in used]
     # Who uses the rubric's name for two answers is held to the section of each.
     if section := not lacking and progress.observed.section(check):
         held = [each for each in held if each.place.cell in section]
+    # Whoever uses the rubric's names and has this answer under another of them has mixed them up.
+    names = progress.observed.names(check)
+    others = [each for each in survey.held if each.variable in lesson.names - names]
     for answer in progress.answers(check):
+        if not names & progress.lacking and any(agree(e.seen, answer, check.rule) for e in others):
+            continue
+        exact = {
+            e.place for e in (*held, *survey.shown) if agree(e.seen, answer, narrow(check.rule))
+        }
         found = [*_in_variables(check, answer, held)]
         if not answered and not section:
             found += _in_shown(check, answer, progress)
             found += in_outputs(check, answer, survey)
-        yield from sorted(found, key=lambda each: not each.sure)[:_MAX_CANDIDATES]
+        # Under a wide tolerance many values may agree, and the answer is among the nearest.
+        found.sort(key=lambda each: (not each.sure, each.place not in exact))
+        yield from found[:_MAX_CANDIDATES]
 
 
 def _holds(check: ValueCheck, candidate: Candidate, observed: Observed) -> bool:
@@ -97,17 +134,28 @@ def _holds(check: ValueCheck, candidate: Candidate, observed: Observed) -> bool:
     return bool(pairs) and all(agree(scaled(a, candidate.scale), b, check.rule) for a, b in pairs)
 
 
-def _is_known_mistake(
+def _is_an_attempt(
     check: ValueCheck, candidate: Candidate, observed: Observed, progress: Progress
 ) -> bool:
-    """A value that is another check's right answer is no wrong answer to this one."""
+    """Whether it shows a known mistake, or is right on the public data only.
+
+    A value that is another check's right answer is no wrong answer to this one.
+    """
     if not candidate.sure or not observed.moves(check) or progress.is_answered(check):
         return False
     there = looking_at(check, candidate.place, observed)
-    if not any(check.shows(mistake, there) for mistake in observed.mistakes):
+    known = (check.shows(mistake, there) for mistake in observed.mistakes)
+    if not (_is_exact_but_unconfirmed(check, there) or any(known)):
         return False
     others = (other for other in progress.checks if other is not check and not other.setup)
     return not any(is_right_at(other, candidate.place, observed) for other in others)
+
+
+def _is_exact_but_unconfirmed(check: ValueCheck, there: Observed) -> bool:
+    """Within a wide tolerance, or once rounded, a value may be right on public data by chance."""
+    seen, answers = there.values(check, there.public), there.answers(check, there.public_data)
+    exact = (same(a.value, b.value, _EXACT_ENOUGH) for a in seen for b in answers)
+    return any(exact) and check.judge(there).cause is Cause.UNCONFIRMED
 
 
 def _names_between(rubrics: Probe, own: Probe) -> dict[str, str]:
@@ -127,30 +175,42 @@ def _names_between(rubrics: Probe, own: Probe) -> dict[str, str]:
 
 
 def _in_variables(check: ValueCheck, answer: Observation, held: list[Held]) -> Iterator[Candidate]:
-    sizes = sizes_of(answer.value)
-    rivals = [each for each in held if sizes & sizes_of(each.seen.value)]
-    sure = len({each.seen.wire for each in rivals}) <= MAX_PLACES
+    sure = len({each.seen.wire for each in _rivals(answer, held)}) <= MAX_PLACES
     for each in held:
         if agree(each.seen, answer, check.rule):
             yield Candidate(_marked(each.place, check), sure)
     if parts := _in_parts(answer.value, held, check.rule):
         yield Candidate(parts, sure)
-    for each in rivals:
+    for each in held:
         if scale := power_of_ten(each.seen, answer, check.rule):
             yield Candidate(each.place, sure=False, scale=scale)
 
 
 def _in_shown(check: ValueCheck, answer: Observation, progress: Progress) -> Iterator[Candidate]:
     """A table that is shown, such as `describe()`, is no answer to any one question."""
-    survey, sizes = progress.survey, sizes_of(answer.value)
-    rivals = (each for each in (*survey.held, *survey.shown) if not each.is_in_a_table)
-    count = len({each.seen.wire for each in rivals if sizes & sizes_of(each.seen.value)})
+    survey = progress.survey
+    whole = [each for each in (*survey.held, *survey.shown) if not each.is_read_off]
+    count = len({each.seen.wire for each in _rivals(answer, whole)})
     for each in survey.shown:
         if agree(each.seen, answer, check.rule):
-            if not each.is_in_a_table:
-                yield Candidate(_marked(each.place, check), count <= MAX_PLACES)
+            if not each.is_read_off:
+                yield Candidate(
+                    _marked(each.place, check), count <= MAX_PLACES and not each.is_given
+                )
             elif progress.observed.moves(check):
                 yield Candidate(each.place, sure=False)
+
+
+def _rivals(answer: Observation, held: list[Held]) -> list[Held]:
+    """The values that could be tries at the answer. A count or a text is none at a measure."""
+    sizes = sizes_of(answer.value)
+    is_a_measure = isinstance(answer.value, float) and not answer.value.is_integer()
+    return [
+        each
+        for each in held
+        if sizes & sizes_of(each.seen.value)
+        if not (is_a_measure and isinstance(each.seen.value, int | str))
+    ]
 
 
 def _marked(place: Place, check: ValueCheck) -> Place:

@@ -1,8 +1,10 @@
-"""What students do at their own keyboard or on Colab, made harmless where nobody is watching."""
+"""What students do at their own keyboard, on Colab or in JupyterLite, made harmless here."""
 
 import builtins
 import getpass
 import importlib.util
+import io
+import json
 import os
 import re
 import subprocess
@@ -12,7 +14,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path, PurePosixPath
-from types import ModuleType
+from types import ModuleType, SimpleNamespace
 from typing import TYPE_CHECKING, Any, NoReturn
 from urllib.parse import unquote, urlsplit
 
@@ -51,7 +53,7 @@ def install(shell: "InteractiveShell") -> None:
     wrap(shell, "getoutput", partial(_command, shell.var_expand, []))
     wrap(os, "system", partial(_command, None, 0))
     wrap(subprocess.Popen, "__init__", _spawn)
-    sys.meta_path.insert(0, _Colab)
+    sys.meta_path.insert(0, _StandIns)
     when_imported("torch.utils.data", lambda data: wrap(data.DataLoader, "__init__", _load_here))
 
 
@@ -161,14 +163,14 @@ def _option(words: list[str], pattern: str) -> str | None:
     return None
 
 
-class _Colab:
-    """Finds and loads a stand-in for `google.colab`, but only for a notebook that imports it."""
+class _StandIns:
+    """Finds and loads a stand-in for a host's own module, but only for code that imports it."""
 
     @classmethod
     def find_spec(
         cls, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        if name in _COLAB or (name == "google" and PathFinder.find_spec(name) is None):
+        if name in _STAND_INS or (name == "google" and PathFinder.find_spec(name) is None):
             return ModuleSpec(name, cls, is_package=True)  # type: ignore[arg-type]
         return None
 
@@ -180,7 +182,7 @@ class _Colab:
     def exec_module(module: ModuleType) -> None:
         if module.__name__ == "google.colab":
             journal.note(Event("colab", module.__name__))
-        replace(module, **_COLAB.get(module.__name__, {}))
+        replace(module, **_STAND_INS.get(module.__name__, {}))
 
 
 class _Uploads(dict[str, bytes]):
@@ -197,10 +199,39 @@ def _upload(*args: object, **kwargs: object) -> dict[str, bytes]:
     return _Uploads({file.name: file.read_bytes() for file in files})
 
 
-_COLAB: dict[str, dict[str, object]] = {
+async def _install_in_browser(packages: object = "", *args: object, **kwargs: object) -> None:
+    _skip_install("pip", f"install {packages}")
+
+
+def _content(url: str) -> bytes:
+    if (content := paths.fetch(url)) is None:
+        raise ConnectionError(f"no network: {url}")
+    return content
+
+
+async def _pyfetch(url: str, **options: object) -> SimpleNamespace:
+    content = _content(url)
+
+    async def read(convert: Callable[[bytes], object]) -> object:
+        return convert(content)
+
+    forms: dict[str, Callable[[bytes], object]]
+    forms = {"bytes": bytes, "string": bytes.decode, "text": bytes.decode, "json": json.loads}
+    readers = {name: partial(read, convert) for name, convert in forms.items()}
+    return SimpleNamespace(status=200, ok=True, url=url, raise_for_status=nothing, **readers)
+
+
+_STAND_INS: dict[str, dict[str, object]] = {
     "google.colab": {},
     "google.colab.drive": {"mount": nothing, "flush_and_unmount": nothing},
     "google.colab.files": {"upload": _upload, "download": nothing, "view": nothing},
     "google.colab.data_table": {"enable_dataframe_formatter": nothing},
     "google.colab.output": {"clear": nothing, "enable_custom_widget_manager": nothing},
+    "micropip": {"install": _install_in_browser},
+    "piplite": {"install": _install_in_browser},
+    "pyodide": {},
+    "pyodide.http": {
+        "pyfetch": _pyfetch,
+        "open_url": lambda url: io.StringIO(_content(url).decode()),
+    },
 }

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.kernel.inside import older, randomness
+from autograder.kernel.inside import older, printing, randomness
 from autograder.kernel.inside.patching import replace
 from autograder.kernel.inside.pins import Pins
 from autograder.kernel.inside.probes import Probes
@@ -34,6 +34,7 @@ class Statements(ast.NodeTransformer):
         self._probes = probes
         self._pinned = self._pins.names
         self._watched = self._pinned | probes.names
+        self._keeps_printed = any("last_shown" in probe.setup for probe in request.probes)
         self._asserts_caught = False
         self._cell = self._line_offset = 0
         self.stored: set[str] = set()
@@ -46,6 +47,7 @@ class Statements(ast.NodeTransformer):
         self._cell = cell
         self.stored.clear()
         self.tripped.clear()
+        printing.forget()
         # IPython drops leading blank lines, and a cell magic's own line, before it parses.
         body = source.lstrip()
         self._line_offset = source[: len(source) - len(body)].count("\n") + body.startswith("%%")
@@ -73,6 +75,7 @@ class Statements(ast.NodeTransformer):
         """Older versions of NumPy took an array of one element wherever a number was needed."""
         return value.item() if isinstance(value, np.ndarray) and value.size == 1 else value
 
+    printed = staticmethod(printing.keep)
     writable = staticmethod(older.writable)
     positional = staticmethod(older.positional)
     untyped = staticmethod(older.untyped)
@@ -84,6 +87,8 @@ class Statements(ast.NodeTransformer):
     def visit(self, node: ast.AST) -> Any:
         match node:
             case ast.Module():
+                if self._keeps_printed:
+                    printing.instrument(node, self._cell, self._line_offset, _kept)
                 lines = groupby(node.body, lambda statement: statement.lineno + self._line_offset)
                 node.body = [new for line, old in lines for new in self._top_level(line, [*old])]
                 return node
@@ -168,7 +173,11 @@ class Statements(ast.NodeTransformer):
                 yield _call("store", [ast.Constant(text), ast.Constant(pinned)], place)
 
 
-def _call(method: str, arguments: list[ast.expr], place: ast.stmt) -> ast.Call:
+def _kept(site: str, value: ast.expr) -> ast.expr:
+    return _call("printed", [ast.Constant(site), value], value)
+
+
+def _call(method: str, arguments: list[ast.expr], place: ast.stmt | ast.expr) -> ast.Call:
     hook = ast.Name(_HOOK, ast.Load())
     call = ast.Call(ast.Attribute(hook, method, ast.Load()), arguments, [])
     for node in (hook, call.func, call, *arguments):

@@ -8,11 +8,12 @@ import sys
 from collections.abc import Callable, Iterator, Mapping, Sized
 from contextlib import suppress
 from functools import wraps
-from types import FrameType
+from types import FrameType, SimpleNamespace
 from typing import Any
 
 import numpy as np
 
+from autograder.kernel.inside.printing import last_printed
 from autograder.values.plain import is_from
 
 _MAX_ITEMS = 10
@@ -30,6 +31,22 @@ def places(value: object, sizes: tuple[int, ...]) -> list[tuple[str, object]]:
     return found[:_MAX_PLACES]
 
 
+def places_shown(values: dict[str, object], sizes: tuple[int, ...]) -> list[tuple[str, object]]:
+    """The same for all that a cell shows, with the counts that a reader may take from it."""
+    found = []
+    for site, value in values.items():
+        parts = [*_parts("{}", value, 0), *_counts(value)]
+        found += [(p.replace("{}", f"{{}}[{site!r}]"), v) for p, v in parts if _fits(v, sizes)]
+    return found[:_MAX_PLACES]
+
+
+def _counts(value: Any) -> Iterator[tuple[str, object]]:
+    if isinstance(value, list | set) or getattr(value, "shape", None):
+        with suppress(Exception):
+            yield "len({})", len(value)
+            yield "np.count_nonzero({})", np.count_nonzero(value)
+
+
 def _fits(value: Any, sizes: tuple[int, ...]) -> bool:
     if isinstance(value, Mapping):  # It may have more keys than the answer.
         return len(value) <= _MAX_ITEMS or len(value) in sizes
@@ -38,7 +55,8 @@ def _fits(value: Any, sizes: tuple[int, ...]) -> bool:
             return int(np.prod(value.shape)) in sizes
         if isinstance(value, list | tuple | set):
             return len(value) in sizes or int(np.size(list(value))) in sizes
-    return isinstance(value, int | float | complex | str) and 1 in sizes
+    is_single = isinstance(value, int | float | complex | str) or is_from(value, "sympy", "Expr")
+    return is_single and 1 in sizes
 
 
 def _parts(path: str, value: Any, depth: int) -> Iterator[tuple[str, object]]:
@@ -66,8 +84,13 @@ def _items(value: Any) -> list[tuple[str, object]]:
         if not 1 < np.prod(value.shape) <= _MAX_ITEMS:
             return []
         return [(f"np.ravel({{}})[{at}]", item) for at, item in enumerate(np.ravel(value))]
+    if is_from(value, "sklearn.pipeline", "Pipeline"):
+        return [(f"{{}}[{at}]", step) for at, (_, step) in enumerate(value.steps)]
+    if isinstance(value, np.poly1d) or type(value).__name__ == "Polynomial":
+        return [("{}.coef", value.coef)]
     names = [name for name in vars(value) if name.endswith("_") and not name.startswith("_")]
-    if type(value).__module__ == "__main__":  # A student's own model names them as it likes.
+    # A student's own model names them as it likes.
+    if type(value).__module__ == "__main__" or isinstance(value, SimpleNamespace):
         names = [name for name in vars(value) if not name.startswith("_")]
     names += [name for name in ("params", "x", "fun") if "Result" in type(value).__name__]
     items = [(f"{{}}.{name}", getattr(value, name)) for name in names if hasattr(value, name)]
@@ -94,9 +117,9 @@ def _last_cell() -> Any:
     return sys.modules["IPython"].get_ipython().last_execution_result
 
 
-def last_shown() -> object:
-    """The value that the cell which has just run ended in."""
-    return _last_cell().result
+def last_shown() -> dict[str, object]:
+    """The value that the cell which has just run ended in, and those that it printed."""
+    return {"result": _last_cell().result} | last_printed()
 
 
 def local(function: Callable[[], object], name: str) -> object:

@@ -5,3 +5,6 @@ search-unproved = The answer seems to be in { $place }, but that is not certain.
 search-no-function = The value that is made with this function is right, so your teacher will decide.
 search-cannot-tell = The notebook defines no `{ $name }`, and may have it under another name. Use that name, or your teacher will decide.
 search-not-run = No answer was found, but cell { $cell } could not run here, and the answer may depend on it. Your teacher will decide.
+search-none = The notebook defines no `{ $name }`, and no right answer was found under another name or in an output.
+search-not-a-function = The notebook's `{ $name }` is not a function.
+search-own-terms = Your function cannot be called in the way that the rubric expects, so your teacher will decide.

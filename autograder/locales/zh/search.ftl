@@ -5,3 +5,6 @@ search-unproved = 答案似乎在{ $place }里，但不能确定。由老师判�
 search-no-function = 用这个函数算出的值是对的，所以由老师判定。
 search-cannot-tell = 笔记本里没有 `{ $name }`，它可能用了别的名字。请改用这个名字，否则由老师判定。
 search-not-run = 没有找到答案，但第 { $cell } 个单元格在这里无法运行，答案可能与它有关。将由老师判断。
+search-none = 笔记本中没有定义 `{ $name }`，在其他名字和输出里也没有找到正确答案。
+search-not-a-function = 笔记本里的 `{ $name }` 不是函数。
+search-own-terms = 你的函数无法按评分标准的方式调用，所以由老师判定。

@@ -1,0 +1,79 @@
+"""Whether a value that is right on public and hidden data could still be meant as something else.
+
+It could if it is merely within a wide tolerance, as one of many similar scores may be, or if
+another check has the same answer. Further draws of hidden data then decide.
+"""
+
+from dataclasses import replace
+
+from autograder.checks.agreement import agree
+from autograder.checks.base import DEFAULT_RULE
+from autograder.checks.movement import as_of, with_original_knobs
+from autograder.checks.value import ValueCheck
+from autograder.grading.found import Place
+from autograder.grading.observed import Observed
+from autograder.grading.search.progress import on_each_data
+from autograder.grading.search.survey import MAX_PARTS, sizes_of
+from autograder.runs import Scenario
+from autograder.values.compare import Rule
+
+
+def is_exact(check: ValueCheck, place: Place, observed: Observed) -> bool:
+    """Whether it needs none of the room that the rubric gives beyond the usual."""
+    rule = narrow(check.rule)
+    return rule == check.rule or all(
+        max(sizes_of(answer.value)) > MAX_PARTS or agree(replace(seen, rounding=0), answer, rule)
+        for seen, answer in on_each_data(check, place, observed)
+    )
+
+
+def is_meant_for(check: ValueCheck, place: Place, observed: Observed) -> bool | None:
+    """False if it proves to be another check's answer; None if the data does not tell."""
+    if place.is_named or not observed.moves(check):
+        return True
+    exact = is_exact(check, place, observed)
+    if not exact and not _holds_on_further_data(check, place, observed):
+        return None
+    rule = narrow(check.rule) if exact else check.rule
+    datas = list(filter(None, (observed.public_data, observed.hidden_data)))
+    verdicts = [
+        _sides_with(check, other, place, rule, observed)
+        for other in observed.lesson.checks
+        if isinstance(other, ValueCheck) and other is not check
+        if {_are_alike(check, other, data, rule, observed) for data in datas} - {None} == {True}
+    ]
+    return False if False in verdicts else None if None in verdicts else True
+
+
+def narrow(rule: Rule) -> Rule:
+    usual = DEFAULT_RULE
+    return replace(rule, rtol=min(rule.rtol, usual.rtol), atol=min(rule.atol, usual.atol))
+
+
+def _holds_on_further_data(check: ValueCheck, place: Place, observed: Observed) -> bool:
+    datas = [data for data in observed.more_hidden_data if observed.answers(check, data)]
+    return bool(datas) and all(_gives(check, place, data, check.rule, observed) for data in datas)
+
+
+def _gives(check: ValueCheck, place: Place, data: Scenario, rule: Rule, observed: Observed) -> bool:
+    seen = as_of(place.values(with_original_knobs(observed, data)), place.cell)
+    answers = (a for version in observed.versions for a in observed.answers(check, data, version))
+    return seen is not None and any(agree(seen, answer, rule) for answer in answers)
+
+
+def _are_alike(
+    check: ValueCheck, other: ValueCheck, data: Scenario, rule: Rule, observed: Observed
+) -> bool | None:
+    ours, theirs = observed.answers(check, data), observed.answers(other, data)
+    return agree(ours[0], theirs[0], rule) if ours and theirs else None
+
+
+def _sides_with(
+    check: ValueCheck, other: ValueCheck, place: Place, rule: Rule, observed: Observed
+) -> bool | None:
+    for data in observed.more_hidden_data:
+        if _are_alike(check, other, data, rule, observed) is False:
+            ours, theirs = (_gives(each, place, data, rule, observed) for each in (check, other))
+            if ours != theirs:
+                return ours
+    return None
