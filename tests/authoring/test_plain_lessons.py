@@ -105,6 +105,19 @@ def test_a_function_is_tried_on_limits_settings_ties_and_other_text(functions, s
     assert lost(functions, edited(FUNCTIONS, *slips.values())) == slips.keys()
 
 
+def test_every_call_is_kept_and_a_promise_about_the_inputs_holds(new):
+    cells = [
+        "md:Write `bonus`.",
+        "def bonus(a, b):\n    return a + b if b == 11 else a",
+        "print(bonus(9, 9), bonus(9, 11))",
+        "md:Write `total`. Assume that no item is 0.",
+        "def total(v):\n    return sum(1 / n for n in v if n != 0)\nprint(total([2, 4, 8]))",
+    ]
+    made, lesson = new(cells)
+    assert "bonus(9, 11)" in (made.folder / "assignment.toml").read_text("utf-8")
+    assert lost(lesson, edited(cells, (" if n != 0", ""))) == set()
+
+
 def test_a_tie_may_be_broken_either_way(functions):
     last = ("np.argmax(v)", "len(v) - 1 - np.argmax(v[::-1])")
     assert lost(functions, edited(FUNCTIONS, last)) == set()

@@ -79,6 +79,31 @@ def test_the_teacher_is_shown_the_cell_to_mark(nbgrader):
     assert nbgrader.checks(*untouched)["task"].status == "missing"
 
 
+def test_a_written_file_is_tested_apart_and_one_that_the_test_writes_in_the_notebook(new):
+    save = "def save(name, n):\n    open(name, 'w').write(str(n * 7))"
+    size = "def size(name):\n    return len(open(name).read())"
+    _, lesson = new(
+        [
+            (save, SOLVED),
+            (hidden("save('n.txt', 3)\nassert open('n.txt').read() == '21'"), worth(1)),
+            (size, SOLVED),
+            (hidden("open('in', 'w').write('abc')\nassert size('in') == 3"), worth(1)),
+        ]
+    )
+    assert [check.in_notebook for check in lesson.assignment.rubric.checks] == [False, True]
+    assert lost(lesson, [save.replace("n * 7", "7 * n"), size]) == set()
+    assert lost(lesson, [save.replace("n * 7", "n"), size]) == {"save-test"}
+    assert lost(lesson, ["def save(name, n):\n    pass", size]) == {"save-test"}
+
+
+def test_a_test_reads_the_students_source_from_outside_the_notebook(new):
+    total = "def total(v):\n    return sum(v)"
+    test = "import inspect\nassert 'for' not in inspect.getsource(total)"
+    _, lesson = new([(total, SOLVED), (hidden(test), worth(1))])
+    assert not lesson.assignment.rubric.checks[0].in_notebook
+    assert lost(lesson, [total.replace("sum(v)", "sum(n for n in v)")]) == {"total-test"}
+
+
 def question(settings, solution, *tests):
     blocks = ["raw:# BEGIN SOLUTION", solution, "raw:# END SOLUTION"]
     blocks += ["raw:# BEGIN TESTS", *tests, "raw:# END TESTS"]

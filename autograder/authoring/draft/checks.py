@@ -91,9 +91,8 @@ class Checks:
         section = "".join(
             f" ({heading[:_MAX_TITLE_CHARS]})" for heading in table.get("section", ())
         )
-        title = (
-            self._heading(answer.step.cell) if answer.form == "plot" else answer.subject + section
-        )
+        is_nameless = answer.form == "plot" or re.fullmatch(r"answer_\d+", answer.subject)
+        title = (is_nameless and self._heading(answer.step.cell)) or answer.subject + section
         self.made.append(
             Proposal(answer.step.cell, answer.subject, {"title": title, **table}, points, answer)
         )

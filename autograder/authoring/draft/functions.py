@@ -18,6 +18,9 @@ _ALWAYS = ("own", "fresh", "size", "ties")
 _SETTINGS = ("setting", "default")
 _MAX_SETTINGS = 4
 _VARIED_CALLS = 2
+_PROMISES = re.compile(
+    r"\b(?:assum|guarantee|(?:will|is|are) (?:always|never)|every \w+ will)|保证|假[设定]", re.I
+)
 _MINDS_TIES = re.compile(r"[<>]|sort|unique|set\(|rank|count", re.IGNORECASE)
 _BREAKS_TIES = re.compile(
     r"arg(?:sort|m|part)|idxm|key=|sort_values|nlargest|nsmallest|most_common|mode\(|value_counts"
@@ -104,6 +107,7 @@ def _calls(answer: Answer, lesson: Lesson) -> list[_Call]:
         return []
     made = {name for step in lesson.work for name in step.names if not step.is_definition}
     found: dict[_Call, None] = {}
+    own = [form["arguments"] for call in recorded for form in call["forms"][:1]]
     for number, call in enumerate(sorted(recorded, key=lambda call: call["inner"])):
         template = "{call}"
         if call["result"]["kind"] == "iterator":
@@ -115,6 +119,7 @@ def _calls(answer: Answer, lesson: Lesson) -> list[_Call]:
             is_fair = not made & {code for *_, code in arguments}
             is_fair &= _is_specified(answer, form, lesson.tasks[answer.step.cell].text)
             is_new = all(arguments != other.arguments for other in found)
+            is_new &= form is call["forms"][0] or form["arguments"] not in own
             if is_fair and is_new and (form["purpose"] == "own" or number < _VARIED_CALLS):
                 found[_Call(form["purpose"], arguments, template)] = None
     return list(found)
@@ -128,6 +133,10 @@ def _is_specified(answer: Answer, form: dict[str, Any], text: str) -> bool:
     match form["purpose"]:
         case "size":
             return not _has_one_size(answer, form["rows"])
+        case "signs" | "ties" | "limit" | "words" if _PROMISES.search(text):
+            return form["purpose"] == "limit" and not form["rows"]
+        case "signs":
+            return not re.search(r"(?i)\b(?:positive|non-?negative)\b|正整?数|非负", text)
         case "ties" if _BREAKS_TIES.search(code):
             return bool(re.search(r"(?i)\bties?\b|并列|平局", text))
         case "ties":

@@ -17,6 +17,7 @@ from autograder.checks.test.runs import (
     Test,
     keys_for,
     run_openly,
+    run_tests,
     shadowed_builtins,
 )
 from autograder.grading.slips.edits import called
@@ -131,10 +132,13 @@ class Tests:
         shown = [self._test(test, self._whole(test, hidden=False)) for test in originals]
         drafts, shown = self._with_outputs(drafts), self._with_outputs(shown)
         keys = keys_for(drafts, self.solution, self.files)
-        # A test that asks nothing of the notebook must be looking at files, or at the process.
-        apart = [
-            t.in_notebook or (keys[t].solution.passed and keys[t].solution.requests) for t in drafts
-        ]
+        # A test that asks nothing of the notebook must be looking at the process. One that the
+        # solution fails as a student would gives it something else than arguments, such as a file.
+        asking = {
+            t: key for t, key in keys.items() if key.solution.passed and key.solution.requests
+        }
+        graded = run_tests(asking, self.solution, self.solution, self.files)
+        apart = [t.in_notebook or (t in graded and graded[t].passed) for t in drafts]
         drafts = [
             t if fits else replace(t, in_notebook=True)
             for t, fits in zip(drafts, apart, strict=True)

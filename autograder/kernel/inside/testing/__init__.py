@@ -12,6 +12,7 @@ the `answers` are texts that the grader passes on unread.
 import base64
 import builtins
 import json
+import re
 import time
 import zlib
 from collections.abc import Callable, Collection, Iterator
@@ -21,6 +22,7 @@ from typing import Any
 from IPython.core.interactiveshell import InteractiveShell
 
 from autograder.kernel.inside.isolation import copies_in, quiet
+from autograder.kernel.inside.journal import journal
 from autograder.kernel.inside.patching import replaced
 from autograder.kernel.inside.testing.notebook_side import (
     NotebookSide,
@@ -36,6 +38,11 @@ from autograder.kernel.inside.watchdog import OutOfTime, Watchdog
 Outcome = dict[str, Any]
 
 _MAX_CHARS = 64_000_000
+_READ_FILE = re.compile(
+    r"""\b(?:open|read_\w+|load\w*|genfromtxt|imread|exists|isfile|getsize|Path)\(['"](?:\./)?"""
+    r"""(\w[\w/ -]*\.(?:csv|tsv|txt|json|npy|xlsx|png))['"]"""
+)
+"""Formats whose reading runs no code."""
 _watchdog = Watchdog()
 
 
@@ -100,7 +107,11 @@ def run_inside(code: str, reads: list[str], limit_s: float) -> Outcome:
 
 def _tested(code: str, link: Link, shadowing: list[str]) -> Outcome:
     outcome: Outcome = {}
+    # The teacher's own files are never taken from a student.
+    own = {file.name for file in journal.request.files}
+    link.files = sorted(set(_READ_FILE.findall(code)) - own)
     with suppress(Stop):
+        link.fetch_files()
         outcome = run_test(code, Names(link, shadowing))
     if link.stopped:  # Even if the test has a bare `except`.
         outcome = {"error": "RuntimeError", "text": link.stopped}

@@ -2,6 +2,7 @@
 
 import base64
 import builtins
+import inspect
 import io
 import json
 import operator
@@ -9,6 +10,7 @@ import pickle
 import random
 from collections.abc import Callable, Iterator
 from contextlib import redirect_stdout
+from pathlib import Path
 from types import ModuleType
 from typing import Any, TypedDict
 
@@ -16,6 +18,16 @@ import numpy as np
 
 from autograder.kernel.inside.patching import replaced
 from autograder.kernel.inside.testing.copies import pack
+
+_MAX_FILE_BYTES = 8 * 2**20
+
+
+def content_of(name: str) -> bytes | None:
+    if not (path := Path(name)).is_file():
+        return None
+    with path.open("rb") as file:
+        return file.read(_MAX_FILE_BYTES)
+
 
 CONVERSIONS: dict[str, Callable[..., Any]] = {
     "iter": iter, "next": next, "len": len, "bool": bool, "int": int, "float": float, "str": str,
@@ -45,6 +57,8 @@ _VERBS: dict[str, Callable[..., Any]] = {
     "getattr": getattr,
     "setattr": setattr,
     "type": type,
+    "file": content_of,
+    "source": inspect.getsource,
     "array": np.asarray,
     "isinstance": isinstance,
     "issubclass": issubclass,

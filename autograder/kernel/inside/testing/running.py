@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.kernel.inside.testing.teacher_side import type_of
+from autograder.kernel.inside.testing.teacher_side import source_of, type_of
 
 _FILE = "<test>"
 _DECIMAL = re.compile(r"(-?\d+\.\d*(?:e[-+]?\d+)?)")
@@ -29,7 +29,7 @@ def run_test(code: str, names: dict[str, Any], *, guarded: bool = False) -> dict
         seen[:] = [value]
         return value
 
-    names.update(__saw__=saw, __type__=type_of, __honest__=_honest)
+    names.update(__saw__=saw, __type__=type_of, __source__=source_of, __honest__=_honest)
     source = code
     try:
         if code.lstrip().startswith(">>>"):
@@ -131,6 +131,8 @@ class _Rewriter(ast.NodeTransformer):
         self.generic_visit(node)
         if isinstance(node.func, ast.Name) and node.func.id == "type" and len(node.args) == 1:
             node.func.id = "__type__"
+        elif ast.unparse(node.func) in ("inspect.getsource", "getsource") and node.args:
+            node = _through("__source__", node.args[0])
         return _through("__honest__", node) if self._guarded else node
 
     def visit_Name(self, node: ast.Name) -> ast.AST:
@@ -138,5 +140,5 @@ class _Rewriter(ast.NodeTransformer):
         return _through("__honest__", node) if self._guarded and is_read else node
 
 
-def _through(function: str, node: ast.expr) -> ast.expr:
+def _through(function: str, node: ast.expr) -> ast.Call:
     return ast.copy_location(ast.Call(ast.Name(function, ast.Load()), [node], []), node)

@@ -2,11 +2,13 @@
 
 import base64
 import builtins
+import inspect
 import io
 import json
 import sys
 from collections.abc import Callable, Collection
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 import cloudpickle
@@ -17,6 +19,7 @@ from autograder.kernel.inside.testing.notebook_side import (
     ARITHMETIC,
     COMPARISONS,
     CONVERSIONS,
+    content_of,
     parts_of,
 )
 
@@ -40,6 +43,8 @@ class Link:
         self.answers: list[str] = []
         self.verbs: set[str] = set()
         self.calls = 0
+        self.files: list[str] = []
+        """Those of the notebook's files that the test reads."""
         self.stopped = ""
         """Why the test cannot pass, whatever it goes on to do."""
         self._remotes: dict[str, Remote] = {}
@@ -55,9 +60,20 @@ class Link:
         except (Exception, Stop) as cause:
             self.stopped = self.stopped or str(cause) or type(cause).__name__
             raise Stop from None
+        if verb == "call":
+            self.fetch_files()
         if error is not None:
             raise error
         return value
+
+    def fetch_files(self) -> None:
+        for name in self.files:
+            if (content := self.ask("file", name)) == content_of(name):
+                continue
+            (path := Path(name)).unlink(missing_ok=True)
+            if type(content) is bytes:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(content)
 
     def _exchange(
         self, verb: str, arguments: tuple[Any, ...], keywords: dict[str, Any]
@@ -212,6 +228,12 @@ def type_of(obj: object) -> Any:
         return own
     module, name = (str(link.ask("getattr", own, part)) for part in ("__module__", "__name__"))
     return find_class(module, name) or own
+
+
+def source_of(obj: Any) -> Any:
+    """What `inspect.getsource(obj)` gives in a test."""
+    is_remote = issubclass(type(obj), Remote)
+    return vars(obj)["_link"].ask("source", obj) if is_remote else inspect.getsource(obj)
 
 
 class Names(dict[str, Any]):
