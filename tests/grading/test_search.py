@@ -358,3 +358,9 @@ def test_iterators_and_large_sparse_matrices_are_found(make_lesson):
     lesson = Tabular(make_lesson, values("twice", "wide"), *solution)
     assert lesson.statuses("twice = (2 * v for v in df.y)", f"w = {sparse}") == ["passed"] * 2
     assert lesson.statuses("twice = iter(int, 1)", f"w = 2 * {sparse}").count("passed") == 0
+
+
+def test_a_right_value_that_is_made_with_a_faulty_function_is_confirmed_by_repair(function):
+    define = "def loss(A, w, power):\n    return np.mean((A @ w) ** 2)"
+    use = "t = loss(T, v, POWER)\nh = np.sqrt(t) / 2"
+    assert function.losses("POWER = 2", TABLE, define, use) == {"loss": 4}

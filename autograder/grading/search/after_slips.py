@@ -17,24 +17,33 @@ from autograder.grading.search.survey import sizes_of
 from autograder.grading.search.values import find_values
 from autograder.grading.twins import fix_for, likeness
 
+_SLIPS = (Cause.WRONG, Cause.UNCONFIRMED, Cause.MISSING)
 _MAX_GUESSES = 2
 _MAX_TRIES = 4
 
 
 def find_after_slips(progress: Progress) -> None:
-    if not progress.key.solution or not _unfound(progress):
+    """A value that was found, but is made with a faulty function, is confirmed in the same way."""
+    unfound = _unfound(progress)
+    if not progress.key.solution or not (unfound or progress.places):
         return
     observed, upstream, tries = progress.so_far(), progress.key.upstream, 0
     causes = {check.id: judge(check, observed).cause for check in progress.checks}
     faulty = {name for name, cause in causes.items() if cause is not Cause.RIGHT}
+    found = [c for c in progress.wanted if c.id in progress.places and not call_in(c)]
     for root in progress.checks:
-        later = [check for check in _unfound(progress) if root.id in upstream[check.id]]
-        is_first = root.id in faulty and not faulty.intersection(upstream[root.id])
-        if later and is_first and causes[root.id] in (Cause.WRONG, Cause.MISSING):
-            for name, own, step in _attempts_at(root, progress):
-                tries += 1
-                if tries > _MAX_TRIES or _search(root, {name: own}, step, later, progress):
-                    break
+        if causes[root.id] not in _SLIPS or faulty.intersection(upstream[root.id]):
+            continue
+        doubted = found if call_in(root) and causes[root.id] is not Cause.MISSING else []
+        later = [
+            check
+            for check in (*unfound, *doubted)
+            if root.id in upstream[check.id] and check.id not in progress.after_a_slip
+        ]
+        for name, own, step in _attempts_at(root, progress) if later else ():
+            tries += 1
+            if tries > _MAX_TRIES or _search(root, {name: own}, step, later, progress):
+                break
 
 
 def _unfound(progress: Progress) -> list[ValueCheck]:
@@ -106,5 +115,6 @@ def _search(
     kept = names_in(check.probes["subject"] for check in later if check.id in found)
     progress.names = names | {name: own for name, own in inner.names.items() if name in kept}
     progress.places |= found
+    progress.unproved -= found.keys()
     progress.after_a_slip |= found.keys()
     return True

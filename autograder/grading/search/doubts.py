@@ -5,9 +5,9 @@ import ast
 from autograder.checks.base import Check
 from autograder.checks.finding import Cause, Finding
 from autograder.checks.value import ValueCheck
-from autograder.grading.failures import is_stub
 from autograder.grading.judge import judge
 from autograder.grading.running import names_in
+from autograder.grading.search.functions import takes_as_many
 from autograder.grading.search.progress import Progress, call_in
 from autograder.grading.search.stopped import may_hide
 from autograder.messages import Message
@@ -69,12 +69,13 @@ def _could_not_be_called(check: ValueCheck, finding: Finding, progress: Progress
 
 def _has_own_terms(check: ValueCheck, finding: Finding, progress: Progress) -> bool:
     """Whether a function that no starter laid out is a method, or has other parameters."""
-    if check.exact_name or progress.is_asked_for(check):
+    call, survey = call_in(check), progress.survey
+    if not call or check.exact_name or progress.is_asked_for(check) or finding.line:
         return False
-    names, steps = progress.observed.names(check), progress.survey.own_steps
-    nodes = (node for step in steps if not is_stub(step) for node in step.walk())
-    is_defined = any(isinstance(node, ast.FunctionDef) and node.name in names for node in nodes)
-    return is_defined and finding.cause in (Cause.MISSING, Cause.RAISED) and not finding.line
+    if arguments := survey.functions.get(name := ast.unparse(call.func)):
+        return finding.cause is Cause.RAISED and not takes_as_many(arguments, call)
+    nodes = (node for step in survey.own_steps for node in step.walk())
+    return any(isinstance(node, ast.FunctionDef) and node.name == name for node in nodes)
 
 
 def _out_of_sight(

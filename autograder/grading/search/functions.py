@@ -77,15 +77,10 @@ def _ways(
     arguments, count = survey.functions[function], len(call.args)
     parameters = [parameter.arg for parameter in arguments.posonlyargs + arguments.args]
     straight = tuple(range(count))
-    required = len(parameters) - len(arguments.defaults)
-    if arguments.vararg or required <= count + len(call.keywords) <= len(parameters):
+    if arguments.vararg or takes_as_many(arguments, call):
         yield Way(function, function, straight, is_guess=False)
     ours, own = survey.rubric_call(check, call), survey.own_call(function)
-    if (
-        not ours
-        or count > _MAX_ARGUMENTS
-        or not required <= count + len(call.keywords) <= len(parameters)
-    ):
+    if not ours or count > _MAX_ARGUMENTS or not takes_as_many(arguments, call):
         return
     parameters = parameters[:count]
     meant = {getattr(a, "id", ""): at for at, a in enumerate(call.args)}
@@ -108,6 +103,11 @@ def _ways(
                 o for o in orders if all(ours[a] == ours[b] for a, b in zip(o, order, strict=True))
             )
             yield Way(function, expression, order, is_guess=next(alike) != order)
+
+
+def takes_as_many(arguments: ast.arguments, call: ast.Call) -> bool:
+    most = len(arguments.posonlyargs) + len(arguments.args)
+    return most - len(arguments.defaults) <= len(call.args) + len(call.keywords) <= most
 
 
 def _rank(form: Form) -> int:
