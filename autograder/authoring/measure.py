@@ -106,6 +106,7 @@ class Measurer:
         run = self._run(notebook)
         ends = ((run.last(probe), seen) for probe, seen in self._results.items())
         is_same = all(new and same(new.value, old, _UNCHANGED) for new, old in ends)
+        is_same &= self._printed <= _printed_in(run)
         return "no effect" if is_same else "survives"
 
     def findings(self, notebook: Notebook) -> Iterator[tuple[str, Finding]]:
@@ -143,7 +144,13 @@ class Measurer:
         reference = self.reference
         probes = tuple(Probe(name) for name in reference.shown.names if name.isidentifier())
         request = request_for(code_of(notebook), probes, replace(reference.public, seed=seed))
-        return reference.runner.run(replace(request, limits=reference.limits))
+        return reference.runner.run(replace(request, limits=reference.limits, shown=True))
+
+    @cached_property
+    def _printed(self) -> set[tuple[int, str]]:
+        """What the solution prints in every run. A function's result may be nowhere else."""
+        first, second = (self._run(self.reference.solution.notebook, seed) for seed in (0, 1))
+        return _printed_in(first) & _printed_in(second)
 
     @cached_property
     def _results(self) -> dict[Probe, Value]:
@@ -153,3 +160,10 @@ class Measurer:
         return {
             p: a.value for p, a, b in ends if a and b and a.wire == b.wire and is_plain(a.value)
         }
+
+
+def _printed_in(run: RunResult) -> set[tuple[int, str]]:
+    return {
+        (cell.number, "".join(each.data for each in cell.outputs if each.kind == "stdout"))
+        for cell in run.cells
+    }

@@ -118,6 +118,19 @@ def test_every_call_is_kept_and_a_promise_about_the_inputs_holds(new):
     assert lost(lesson, edited(cells, (" if n != 0", ""))) == set()
 
 
+def test_a_question_is_answered_both_ways_and_unstated_words_are_not_checked(new):
+    cells = [
+        "md:Write `mirrored`.",
+        "def mirrored(s):\n    return s == s[::-1]\nprint(mirrored('rotator'))",
+        "md:Write a function that greets someone.",
+        "def greet(name):\n    print('Good day,', name)\ngreet('you')",
+    ]
+    made, lesson = new(cells)
+    assert lost(lesson, edited(cells, ("s == s[::-1]", "True"))) == {"mirrored"}
+    assert "`greet` (cell 4). It only prints" in made.summary
+    assert "Good day" not in (made.folder / "starter.ipynb").read_text("utf-8")
+
+
 def test_a_tie_may_be_broken_either_way(functions):
     last = ("np.argmax(v)", "len(v) - 1 - np.argmax(v[::-1])")
     assert lost(functions, edited(FUNCTIONS, last)) == set()

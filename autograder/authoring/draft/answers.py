@@ -84,7 +84,9 @@ class Lesson:
             returns = any(
                 isinstance(n, ast.Return | ast.Yield) and n.value for n in ast.walk(step.node)
             )
-            return asked or ((gives or returns) and not serves)
+            is_wanted = re.search(r"(?i)function|函数", task.orders_for_code.text)
+            is_only = sum(other.is_definition for other in cell) == 1
+            return asked or bool(is_wanted and is_only) or ((gives or returns) and not serves)
         if step.facts.get("plots"):
             return task.asks_for_plot
         if step.facts.get("writes"):

@@ -14,7 +14,7 @@ from autograder.grading.slips.plain import UNTIDIED, plain_edits
 from autograder.notebook import Cell, Notebook
 from autograder.runs import Cells, Probe, RunResult
 
-_ALWAYS = ("own", "fresh", "size", "ties")
+_ALWAYS = ("own", "fresh", "size", "ties", "part")
 _SETTINGS = ("setting", "default")
 _MAX_SETTINGS = 4
 _VARIED_CALLS = 2
@@ -141,6 +141,12 @@ def _is_specified(answer: Answer, form: dict[str, Any], text: str) -> bool:
             return bool(re.search(r"(?i)\bties?\b|并列|平局", text))
         case "ties":
             return bool(_MINDS_TIES.search(code)) and not _has_one_size(answer, form["rows"])
+        case "part":  # So that a yes-or-no question about a text is also answered the other way.
+            is_question = all(call["result"]["type"] == "bool" for call in answer.step.calls)
+            return (
+                is_question
+                and len({call["result"].get("truth") for call in answer.step.calls}) == 1
+            )
         case "default":
             return form["arguments"][-1][0] in re.findall(r"\w+", text, re.ASCII)
     return True

@@ -327,19 +327,36 @@ def printing_tests(lesson: Lesson, unchecked: Collection[Answer]) -> Iterator[Te
         bare = [step for step in lesson.steps if isinstance(step.node, ast.Expr)]
         calls = [s for s in bare if called(getattr(s.node, "value", s.node)) == answer.subject]
         is_steady = not any(call["draws"] for call in answer.step.calls)
-        if calls and is_steady and answer.form == "function" and "print" in answer.step.reads:
+        prints = "print" in answer.step.reads and _states_wording(answer, lesson)
+        if calls and is_steady and answer.form == "function" and prints:
             code = "\n".join(call.text for call in calls)
             yield TeachersTest(calls[-1].cell, code, "", by_output=True)
     for answer in (answer for answer in lesson.answers if answer.form == "class"):
         uses = list(steps_using(answer, lesson))
         catches = any(isinstance(step.node, ast.Try) for step in uses)
-        prints = any("print" in step.reads for step in uses)
+        prints = any("print" in step.reads for step in uses) and _states_wording(answer, lesson)
         if (
             prints
             and (catches or answer in unchecked)
             and not any(s.facts.get("draws") for s in uses)
         ):
             yield TeachersTest(uses[-1].cell, "\n".join(s.text for s in uses), "", by_output=True)
+
+
+def _states_wording(answer: Answer, lesson: Lesson) -> bool:
+    """Whether the text has every word that it prints. A student could not guess another."""
+    shown = [
+        n for n in ast.walk(answer.step.node) if called(n) == "print" or isinstance(n, ast.Return)
+    ]
+    texts = (part for node in shown for part in ast.walk(node) if isinstance(part, ast.Constant))
+    words = re.findall(r"[^\W\d]{2,}", " ".join(p.value for p in texts if isinstance(p.value, str)))
+    docstrings = (
+        ast.get_docstring(node) or ""
+        for node in ast.walk(answer.step.node)
+        if isinstance(node, ast.FunctionDef | ast.ClassDef)
+    )
+    known = " ".join([lesson.tasks[answer.step.cell].text, *docstrings]).lower()
+    return all(word.lower() in known for word in words)
 
 
 def raising_tests(lesson: Lesson) -> Iterator[TeachersTest]:

@@ -242,12 +242,14 @@ def _plotted(table: dict[str, Any] | None) -> list[Probe]:
 def _reason(answer: Answer) -> str:
     calls = answer.step.calls
     if answer.form == "class":
-        return "unused"
+        return "no-result"
     if answer.form == "function":
         if not calls:
             return "unused"
         if any(call["draws"] for call in calls):
             return "draws"
+        if "print" in answer.step.reads and all(c["result"]["kind"] == "nothing" for c in calls):
+            return "wording"
         kinds = {call["result"]["kind"] for call in calls}
         return (
             "returns-nothing"

@@ -28,6 +28,8 @@ def plain_edits(work: list[Site]) -> Iterator[Edit]:
                 yield site.becomes(UNTIDIED, text)
         if isinstance(site.parent, ast.If | ast.IfExp) and site.parent.test is site.node:
             yield site.becomes("plain", ast.Constant(False))
+        if isinstance(site.parent, ast.Return) and isinstance(site.node, ast.Compare | ast.BoolOp):
+            yield site.becomes("plain", ast.Constant(True))
         if isinstance(node := site.node, ast.FunctionDef) and node is site.top and _returns(node):
             # On the line of the first statement, so that the indentation need not be known.
             first = node.body[bool(ast.get_docstring(node))]

@@ -30,7 +30,7 @@ class _Unlike(Exception):
 class _Style:
     purpose: str
     """`own` (the call as it was), `fresh`, `size`, `signs`, `ties`, `limit`, `setting`, `default`
-    (a setting that the call left out), `words` or `case`."""
+    (a setting that the call left out), `words`, `part` or `case`."""
     rows: int = 0
     new_rows: int = 0
     """Each axis as long as `rows` gets this length instead."""
@@ -56,7 +56,8 @@ def calls_like(
     passed = unnamed | kwargs
     defaults = {p.name: p.default for p in parameters if p.name not in passed}
     known = namespace | defaults | passed
-    limits = [known.get(text) if text.isidentifier() else literal_eval(text) for text in compared]
+    limits = [literal_eval(text) for text in compared if not text.isidentifier()]
+    limits += [known[text] for text in compared if type(known.get(text)) in (int, float)]
     found: list[dict[str, Any]] = []
     for style in _styles(passed, defaults, limits):
         try:
@@ -102,6 +103,7 @@ def _styles(
         elif isinstance(value, str) and name in passed and _literal(value):
             repeated = [("words", f"{value} {value.split()[0]}")] if " " in value.strip() else []
             others = [*repeated, ("case", value.title()), ("case", f" {value} ")]
+            others += [("part", value[: len(value) // 2 + 1].strip())] * (len(value) > 3)
         elif type(value) in (int, float) and vary and name in passed:
             whole = (int(n) if n == int(n) and type(value) is int else n for n in numbers)
             others = [("limit", n + step) for n in whole for step in (0, 1, -1)]

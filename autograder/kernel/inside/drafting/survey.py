@@ -148,6 +148,8 @@ def _describe(value: Any) -> dict[str, Any]:
     columns = map(as_numbers, copy.data if isinstance(copy, Frame) else [copy])
     data = [c for c in columns if c is not None and c.ndim and c.size >= _MIN_DATA_SIZE]
     found["rows"] = next((len(column) for column in data if is_measured(column)), 0)
+    if type(copy) is bool:
+        found["truth"] = copy
     if type(copy) in (int, float) and np.isfinite(float(copy)):  # type: ignore[arg-type]
         found["number"] = copy
     return found | {"kind": "plain"}
