@@ -20,7 +20,7 @@ from autograder.checks.value import ValueCheck
 from autograder.values.forms import as_numbers
 
 PACKAGES = {"nbgrader": "nbgrader", "otter": "otter-grader"}
-SHARED_LIBRARIES = ("numpy", "pandas", "scikit-learn", "matplotlib", "ipykernel")
+SHARED_LIBRARIES = ("numpy", "pandas", "scikit-learn", "matplotlib", "seaborn", "ipykernel")
 NBGRADER_CELL = {"grade": True, "grade_id": "tests", "points": 10, "locked": True}
 NBGRADER_CELL |= {"schema_version": 3, "solution": False, "task": False}
 

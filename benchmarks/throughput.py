@@ -9,6 +9,7 @@ shard a core. Linux only; the full run takes about 90 minutes on two cores.
 import argparse
 import json
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -18,6 +19,7 @@ from pathlib import Path
 from statistics import geometric_mean
 
 import classes
+import lesson
 import peers
 
 from autograder.grading.cache import CachingRunner
@@ -29,6 +31,8 @@ from autograder.kernel.runner import LocalRunner
 from autograder.rubric.assignment import load_assignment
 
 ROOT = Path(__file__).resolve().parents[1]
+SHIPPED = sorted(path.name for path in (ROOT / "assignments").iterdir() if path.is_dir())
+NAMES = (*SHIPPED, lesson.NAME)
 OTHERS = ("nbclient", "nbgrader", "otter")
 
 
@@ -56,6 +60,17 @@ def grade_command(assignment, submissions, out):
     return shlex.join(["autograder", "grade", *map(str, (assignment, submissions, "--out", out))])
 
 
+def assignment_in(course, name):
+    """A copy in a course of its own, which holds nothing from an earlier grading."""
+    if name == lesson.NAME:
+        lesson.drafted(course)
+        shutil.rmtree(course / ".autograder")
+    else:
+        for part in ("assignments", "reference"):
+            shutil.copytree(ROOT / part / name, course / part / name)
+    return load_assignment(course / "assignments" / name)
+
+
 def make_class(assignment, size, folder):
     """Writes the notebooks, and gives the solution and the peers' tests."""
     folder.mkdir(parents=True)
@@ -68,14 +83,15 @@ def make_class(assignment, size, folder):
 
 
 def measure(name, size, pythons, folder):
-    assignment, handed_in = load_assignment(ROOT / "assignments" / name), folder / "class"
+    assignment, handed_in = assignment_in(folder / "course", name), folder / "class"
     solution, tests = make_class(assignment, size, handed_in)
     seconds = {"ours": timed([grade_command(assignment.folder, handed_in, "out")], folder)[0]}
     graded = json.loads((folder / "out" / "results.json").read_text())["submissions"]
     for number, result in enumerate(graded):
-        lost = [c["id"] for c in result["checks"] if not c["manual"] and c["status"] != "passed"]
+        fine = ("passed", "review") if classes.has_own_names(number) else ("passed",)
+        lost = [c["id"] for c in result["checks"] if not c["manual"] and c["status"] not in fine]
         assert result["status"] == "graded", result
-        assert number % 3 == 2 or not lost, (name, result["student"], lost)
+        assert classes.makes_a_slip(number) or not lost, (name, result["student"], lost)
 
     paths, jobs = sorted(handed_in.iterdir()), cores()
     shards = [paths[shard::jobs] for shard in range(jobs)]
@@ -89,8 +105,7 @@ def measure(name, size, pythons, folder):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    names = sorted(path.name for path in (ROOT / "assignments").iterdir() if path.is_dir())
-    parser.add_argument("--assignments", nargs="+", default=names, choices=names)
+    parser.add_argument("--assignments", nargs="+", default=NAMES, choices=NAMES)
     parser.add_argument("--sizes", nargs="+", type=int, default=[30, 300])
     parser.add_argument("--against", nargs="*", default=OTHERS, choices=OTHERS)
     parser.add_argument("--environments", type=Path, default=ROOT / ".autograder" / "peers")
