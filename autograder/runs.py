@@ -137,13 +137,15 @@ class RunRequest:
     seed: int = 0
     """Seeds probe inputs, and every source of randomness that the notebook leaves unseeded."""
     shown: bool = False
-    """Somebody will see this run: keep its outputs, draw its figures, record their structure."""
+    """Keep the outputs, and record the structure of figures."""
     limits: Limits = Limits()
     shared: bool = False
-    """The whole class asks for this same run, so it is worth keeping in memory."""
+    """The whole class asks for this same run, so it is worth keeping."""
     input_seed: int = 0
     """Added to `seed` for probe inputs, so that they can change while the notebook's draws stay."""
     repairs: tuple[Repair, ...] = ()
+    pictures: bool = True
+    """Whether a shown run draws its figures too. Without this, each is an empty picture."""
 
 
 class Ending(StrEnum):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import fields, replace
+from functools import cache
 from operator import attrgetter
 from typing import ClassVar, Literal, NamedTuple
 
@@ -27,6 +28,7 @@ from autograder.values.slips import recognise
 
 _MAX_PARTS = 10
 _RULE_KEYS = attrgetter(*(option.name for option in fields(Rule)))
+_rule_of = cache(Rule)
 
 
 class _Match(NamedTuple):
@@ -78,7 +80,7 @@ class ValueCheck(Check):
 
     @property
     def rule(self) -> Rule:
-        return Rule(*_RULE_KEYS(self))
+        return _rule_of(*_RULE_KEYS(self))
 
     @property
     def should_move(self) -> bool:

@@ -9,6 +9,7 @@ from threading import Lock
 from autograder.grading.attempts import Batch, note_of
 from autograder.grading.cache import CachingRunner
 from autograder.grading.inputs import Inputs
+from autograder.grading.kept import Kept
 from autograder.grading.memo import Memo
 from autograder.grading.oldfolder import carried_over, check_settings
 from autograder.grading.options import Options
@@ -56,9 +57,9 @@ def grade_class(
         carried = carried_over(folder.previous, intake, inputs, header)
         inputs.keep(assignment.folder, starter_digest(assignment))
         jobs = options.jobs or host.jobs
-        caching = CachingRunner(host, folder.cache, reuse=options.reuse_cache, jobs=jobs)
-        store = folder.cache if options.reuse_cache else None
-        reference = Reference(solution, caching, workspace, store)
+        kept, reuse = Kept(assignment.course), options.reuse_cache
+        caching = CachingRunner(host, folder.cache, kept=kept, reuse=reuse, jobs=jobs)
+        reference = Reference(solution, caching, workspace, kept if reuse else None)
         memo = Memo(folder.cache, reference, options.language)
         before = {handin.student: handin for handin in earlier}
         batch = Batch(reference, memo, folder, options, header, before, carried)

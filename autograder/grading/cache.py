@@ -12,7 +12,7 @@ from weakref import WeakValueDictionary
 
 from pydantic import TypeAdapter
 
-from autograder.runs import Runner, RunRequest, RunResult, placeless
+from autograder.runs import Ending, Runner, RunRequest, RunResult, placeless
 
 _SHARED_BYTES = 64 * 2**20
 
@@ -48,7 +48,7 @@ class _Turn:
 class CachingRunner:
     """A `Runner` in front of another, to which it passes at most `jobs` requests at a time.
 
-    With `reuse` off, the store is written but not read.
+    Shared runs go to `kept`, and the others to `store`. With `reuse` off, neither is read.
     """
 
     def __init__(
@@ -56,12 +56,13 @@ class CachingRunner:
         runner: Runner,
         store: Store | None = None,
         *,
+        kept: Store | None = None,
         reuse: bool = True,
         jobs: int = sys.maxsize,
     ) -> None:
         self._slots = Semaphore(jobs)
         self._runner = runner
-        self._store = store
+        self._store, self._kept = store, kept
         self._reuse = reuse
         self._guard = Lock()
         self._turns: WeakValueDictionary[str, _Turn] = WeakValueDictionary()
@@ -85,13 +86,16 @@ class CachingRunner:
             return result
 
     def _load_or_run(self, key: str, request: RunRequest) -> RunResult:
-        if self._store is not None and self._reuse and (stored := self._store.get(key)):
+        store = self._kept if request.shared else self._store
+        if store is not None and self._reuse and (stored := store.get(key)):
             return _adapter().validate_json(zlib.decompress(stored))
         self.has_missed = True
         with self._slots:
             result = self._runner.run(request)
-        if self._store is not None:
-            self._store.put(key, zlib.compress(_adapter().dump_json(result), 1))
+        # Trouble with the machine must not outlive it in the course.
+        is_sound = all(cell.ending in (Ending.OK, Ending.RAISED) for cell in result.cells)
+        if store is not None and (is_sound or not request.shared):
+            store.put(key, zlib.compress(_adapter().dump_json(result), 1))
         return result
 
     def _keep(self, key: str, result: RunResult) -> None:

@@ -15,6 +15,7 @@ from autograder.datafiles import rewritten
 from autograder.errors import UserError
 from autograder.files import write_atomic
 from autograder.grading.cache import Store, key_of
+from autograder.grading.kept import private_folder
 from autograder.messages import Message
 from autograder.revision import revision
 from autograder.rubric.assignment import Assignment, files_under
@@ -37,8 +38,7 @@ def course_secret(course: Path) -> str:
     path = course / ".autograder" / "secret"
     try:
         if not path.exists() or not path.read_bytes().strip():
-            write_atomic(path.with_name(".gitignore"), "*\n")
-            write_atomic(path, secrets.token_hex(16))
+            write_atomic(private_folder(course) / path.name, secrets.token_hex(16))
         return path.read_text("ascii").strip()
     except OSError as error:
         raise UserError(Message("rubric-no-secret", path=path, error=error.strerror)) from None

@@ -76,10 +76,12 @@ class Trial:
         files = {file.name: file for file in scenario.files + copies + self.own_files}
         passes = (Repair(step.cell, step.line) for step in mending.passable)
         by_place = {(repair.cell, repair.line): repair for repair in (*passes, *repairs)}
+        for_the_report = self.key.public, self.assignment.probes
         return replace(
             request_for(mending.cells(restored), probes, scenario),
             files=tuple(files.values()),
             shown=shown,
+            pictures=self.shown and not repairs and (scenario, probes) == for_the_report,
             limits=self.key.limits,
             repairs=tuple(by_place[place] for place in sorted(by_place)),
         )

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, Field
 
@@ -63,17 +63,21 @@ class Client:
     def __init__(self, request: RunRequest) -> None:
         self._room_bytes = MAX_RUN_WIRE_BYTES + message_room_bytes(request.limits)
         self._keys = {probe.key for probe in request.probes}
-        self._output_room_chars = request.limits.output_mb * MB if request.shown else -1
+        self._output_room_chars = request.limits.output_mb * MB
         self._label_room = _MAX_RUN_LABELS
-        self._notebook = ExecutedNotebook()
+        self._notebook = ExecutedNotebook() if request.shown else None
 
     def close(self) -> None:
-        self._notebook.close()
+        if self._notebook:
+            self._notebook.close()
 
     def run_cell(self, link: Link, number: int, source: str, cpu_s: float, idle_s: float) -> Step:
         cpu_before_s = link.cpu_s
         try:
-            content, is_cut = self._notebook.run_cell(link, number, source, cpu_s, idle_s)
+            if self._notebook:
+                content, is_cut = self._notebook.run_cell(link, number, source, cpu_s, idle_s)
+            else:
+                content, is_cut = self.run_unseen(link, number, source, cpu_s, idle_s), False
             if link.received_bytes > self._room_bytes:
                 raise KernelLost(Ending.MEMORY_LIMIT)
             self._room_bytes -= link.received_bytes
@@ -96,15 +100,18 @@ class Client:
 
     def with_outputs(self, cell: CellRun) -> CellRun:
         """Called once for each cell, in order, when the run is over."""
+        if not self._notebook:
+            return cell
         outputs = filter(self._has_room, self._notebook.outputs(cell.number))
         return replace(cell, outputs=tuple(outputs))
 
-    def replay(self, link: Link, number: int, source: str, cpu_s: float, idle_s: float) -> None:
-        """Runs a cell only for what it defines."""
+    def run_unseen(self, link: Link, number: int, source: str, cpu_s: float, idle_s: float) -> Any:
+        """Drops the cell's outputs, and gives the kernel's reply."""
         try:
             link.start_cell(source, number, cpu_s, idle_s)
-            while link.next_message()[0] != REPLY:
+            while (message := link.next_message())[0] != REPLY:
                 pass
+            return message[1]
         except ValueError as error:
             raise KernelLost(link.overrun or Ending.CRASHED) from error
 

@@ -77,7 +77,7 @@ class Execution:
             if earlier is None:
                 step = client.run_cell(link, number, source, cpu_s, idle_s)
             else:
-                client.replay(link, number, source, cpu_s, idle_s)
+                client.run_unseen(link, number, source, cpu_s, idle_s)
         except KernelLost as lost:
             if lost.ending is None and position not in self._died_once:
                 # Something else on the machine may have killed it. Only a repeat is the cell's.

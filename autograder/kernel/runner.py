@@ -25,7 +25,7 @@ from autograder.errors import GraderError
 from autograder.kernel import environment
 from autograder.kernel.expressions import compiled
 from autograder.kernel.launchers import ForkLauncher, FreshLauncher, Launcher, last_words
-from autograder.kernel.preload import tiers_for
+from autograder.kernel.preload import modules_in, tiers_for
 from autograder.kernel.protocol import WORKING_FOLDER, Setup, Start
 from autograder.messages import Message, choose_language
 from autograder.runs import RunRequest, RunResult
@@ -55,6 +55,8 @@ class LocalRunner:
         self._running: set[int] = set()
         self._lock = threading.Lock()
         self._closed = False
+        self._lessons: frozenset[str] = frozenset()
+        """The modules that the first code to be warmed for imports."""
 
     def __enter__(self) -> Self:
         return self
@@ -78,7 +80,9 @@ class LocalRunner:
     def warm(self, sources: Iterable[str]) -> None:
         """Starts what such code will need, without waiting for it."""
         if sys.platform == "linux" or not self.sandbox:
-            self._start()[1].warm(tiers_for(sources))
+            sources = list(sources)
+            self._lessons = self._lessons or modules_in(sources)
+            self._start()[1].warm(tiers_for(sources, self._lessons))
 
     def run(self, request: RunRequest) -> RunResult:
         if self.sandbox and sys.platform != "linux":
@@ -122,7 +126,7 @@ class LocalRunner:
             raise GraderError("the runner is closed")
 
     def _attempt(self, request: RunRequest) -> RunResult:
-        tiers = tiers_for(source for _, source in request.cells)
+        tiers = tiers_for((source for _, source in request.cells), self._lessons)
         # First, so that the template starts while this process imports nbclient.
         self._start()[1].warm(tiers)
         from autograder.kernel.execution import Execution

@@ -14,11 +14,12 @@ from functools import partial
 from pathlib import Path
 from typing import IO, cast
 
-from autograder.kernel import inside
-from autograder.kernel.preload import TIERS
+from autograder.kernel import inside, preload
 from autograder.kernel.protocol import read_order
 from autograder.kernel.server import Server
 from autograder.sandbox import confine
+
+_MAX_ORDER_BYTES = 1 << 15
 
 
 def main() -> None:
@@ -48,7 +49,7 @@ def _fork_on_demand(control: socket.socket) -> socket.socket | None:
     kernels: set[int] = set()
     _settle()
     with suppress(OSError):
-        while (order := socket.recv_fds(control, 64, 1))[0]:
+        while (order := socket.recv_fds(control, _MAX_ORDER_BYTES, 1))[0]:
             verb, _, argument = order[0].decode().partition(" ")
             if verb == "end":
                 kernels.discard(int(argument))
@@ -62,7 +63,8 @@ def _fork_on_demand(control: socket.socket) -> socket.socket | None:
                         confine.die_with_parent()
                         os.setsid()
                         return connection
-                    _preload(argument)
+                    preload.load(argument)
+                    inside.warm_imports()
                     return _fork_on_demand(connection)
                 connection.close()
                 if verb == "kernel":
@@ -73,13 +75,6 @@ def _fork_on_demand(control: socket.socket) -> socket.socket | None:
         while True:
             os.wait()
     return None
-
-
-def _preload(tier: str) -> None:
-    # A notebook that needs what is missing or broken will say so itself.
-    with suppress(Exception):
-        TIERS[tier]()
-    inside.warm_imports()
 
 
 def _settle() -> None:

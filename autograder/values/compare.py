@@ -143,6 +143,8 @@ def _unordered(got: Value, want: Value, rule: Rule) -> Difference | None:
     left, right = rows_of(got), rows_of(want)
     if left is None or right is None:
         return compare(got, want, rule) if right is None else Difference("type", got, want)
+    if len(left) != len(right) and 1 not in (len(left), len(right)):
+        return Difference("shape", (len(left),), (len(right),))
     left, right = sorted(left, key=sort_key), sorted(right, key=sort_key)
     difference = compare(left, right, rule)
     if not difference or len(left) != len(right) or len(left) > _MAX_PAIRED:

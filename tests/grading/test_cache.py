@@ -19,6 +19,7 @@ CHANGES = [
     {"input_seed": 1},
     {"repairs": (Repair(1, 1),)},
     {"shown": True},
+    {"pictures": False},
     {"limits": Limits(memory_mb=1)},
 ]
 

@@ -64,7 +64,7 @@ class Unhurried:
 
     def run(self, request):
         cells = ((0, ALWAYS_PROBE), *request.cells)
-        result = self.host.run(replace(request, cells=cells, shown=True))
+        result = self.host.run(replace(request, cells=cells, shown=True, pictures=True))
         return replace(result, cells=result.cells[1:])
 
 

@@ -90,6 +90,21 @@ def test_a_figure_of_training_that_diverged_is_read_back_from_the_cache(course):
     assert course.host.runs == 0
 
 
+def test_the_course_keeps_the_solutions_runs_for_another_folder_unless_they_are_damaged(course):
+    def runs_for(out, **settings):
+        course.host.runs, options = 0, Options(course.root / out, "en", **settings)
+        folder = course.root / "class/exact"
+        results = grade_class(load_assignment(course.folder), folder, options, course.host)
+        assert [result.score for result in results.submissions] == [2]
+        return course.host.runs
+
+    assert runs_for("second") == 2
+    assert runs_for("third", reuse_cache=False) == 4
+    for path in (course.root / ".autograder/cache").iterdir():
+        path.write_bytes(path.read_bytes()[:-3])
+    assert runs_for("fourth") == 4
+
+
 def test_a_late_hand_in_costs_only_its_own_runs(course):
     course.hand_in("late", "centre = np.mean(mass)")
     assert course.grade() == {"exact": 2, "late": 2, "near": 0}

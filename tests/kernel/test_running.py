@@ -209,6 +209,21 @@ def test_preloading_follows_the_source(source, tiers):
     assert tiers_for([source]) == tiers
 
 
+def test_what_the_lesson_imports_is_preloaded_for_those_who_import_it_too():
+    lesson = "import sympy, this\nfrom scipy import signal\nfrom sklearn.experimental import x"
+    names = ("sympy", "scipy.signal", "this", "sklearn.experimental")
+    probe = Probe(f"[name for name in {names} if name in loaded]")
+    with LocalRunner() as runner:
+        runner.warm([lesson])
+
+        def loaded_before(imports):
+            cells = (1, "import sys\nloaded = set(sys.modules)"), (2, imports)
+            return runner.run(RunRequest(cells, (probe,))).values(probe)[0].value
+
+        assert loaded_before("import sympy, scipy, sklearn") == ["sympy", "scipy.signal"]
+        assert loaded_before("import numpy") == []
+
+
 def test_what_a_notebook_finds_imported_does_not_depend_on_others(runner):
     runner.run(request("import pandas"))
     assert last_x(runner.run(request("import sys\nx = 'pandas' in sys.modules"))) is False

@@ -20,6 +20,7 @@ from autograder.authoring.report import Progress, Report
 from autograder.authoring.verify import Verifier
 from autograder.errors import UserError
 from autograder.grading.cache import CachingRunner
+from autograder.grading.kept import Kept
 from autograder.kernel.runner import LocalRunner
 from autograder.messages import Language, Message, choose_language
 from autograder.rubric.assignment import load_notebook
@@ -58,8 +59,10 @@ def draft(
     """If `confined`, no file is taken from outside the notebook's folder."""
     private = [course / ".autograder", course / "reference"]
     with LocalRunner(sandbox=sandbox, private=private) as host:
+        with suppress(OSError):  # Reading the notebook will say what is wrong with it.
+            host.warm([path.read_text("latin-1")])
         return draft_with(
-            CachingRunner(host),
+            CachingRunner(host, kept=Kept(course)),
             path,
             course,
             name,

@@ -2,6 +2,7 @@
 
 import ast
 from dataclasses import replace
+from itertools import product
 from typing import NamedTuple
 
 from propcache import cached_property
@@ -146,12 +147,17 @@ class Progress:
         last_cell = observed.notebook.code[-1].number
         return observed.knob_settings(observed.public, last_cell) if self.key.solution else [()]
 
-    def answers(self, check: ValueCheck) -> list[Observation]:
-        """The right ones, then those of the declared mistakes."""
+    def answers(self, check: ValueCheck, *, mistaken: bool = False) -> list[Observation]:
+        """The right ones, or those of the declared mistakes that change this answer."""
         observed = self.observed
+        variants = observed.versions
+        if mistaken:
+            right = observed.answers(check, self.data)
+            every = ((mistake,) for mistake in observed.mistakes)
+            variants = tuple(v for v in every if observed.answers(check, self.data, v) != right)
         answers = (
             answer
-            for variant in (*observed.versions, *((mistake,) for mistake in observed.mistakes))
+            for variant in variants
             for knobs in self.settings
             for answer in observed.answers(check, self.data.pinning(*knobs), variant)
         )
@@ -173,7 +179,10 @@ class Progress:
 
     @cached_property
     def survey(self) -> Survey:
-        values = [a.value for check in self.wanted if not check.setup for a in self.answers(check)]
+        plain = [check for check in self.wanted if not check.setup]
+        values = [answer.value for check in plain for answer in self.answers(check)]
+        for check, mistake in product(plain, self.observed.mistakes):
+            values += [a.value for a in self.observed.answers(check, self.data, (mistake,))]
         values += [seen.value for _, seen in self.solution_values]
         values += [part for value in values for part in parts_of(value).values()]
         calls = tuple((check, call) for check in self.wanted if (call := call_in(check)))

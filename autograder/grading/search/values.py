@@ -112,19 +112,27 @@ def _candidates(check: ValueCheck, progress: Progress) -> Iterator[Candidate]:
     # Whoever uses the rubric's names and has this answer under another of them has mixed them up.
     names = progress.observed.names(check)
     others = [each for each in survey.held if each.variable in lesson.names - names]
-    for answer in progress.answers(check):
-        if not names & progress.lacking and any(agree(e.seen, answer, check.rule) for e in others):
-            continue
-        exact = {
-            e.place for e in (*held, *survey.shown) if agree(e.seen, answer, narrow(check.rule))
-        }
+    rule = check.rule
+
+    def giving(answer: Observation) -> list[Candidate]:
+        if not names & progress.lacking and any(agree(e.seen, answer, rule) for e in others):
+            return []
         found = [*_in_variables(check, answer, held)]
         if not answered and not section:
             found += _in_shown(check, answer, progress)
             found += in_outputs(check, answer, survey)
         # Under a wide tolerance many values may agree, and the answer is among the nearest.
+        places = {each.place for each in found}
+        near = (each for each in (*held, *survey.shown) if each.place in places)
+        exact = {each.place for each in near if agree(each.seen, answer, narrow(rule))}
         found.sort(key=lambda each: (not each.sure, each.place not in exact))
-        yield from found[:_MAX_CANDIDATES]
+        return found[:_MAX_CANDIDATES]
+
+    right = [each for answer in progress.answers(check) for each in giving(answer)]
+    yield from right
+    if not any(each.sure for each in right):
+        for answer in progress.answers(check, mistaken=True):
+            yield from giving(answer)
 
 
 def _holds(check: ValueCheck, candidate: Candidate, observed: Observed) -> bool:

@@ -16,15 +16,15 @@ def install(shell: "InteractiveShell") -> None:
     wrap(shell.display_formatter, "format", partial(_format, shell))
 
 
-def are_kept(shell: "InteractiveShell") -> bool:
-    """Whether what is displayed now goes to a report, or to the notebook's own `%%capture`."""
-    return journal.request.shown or type(shell.display_pub) is not shell.display_pub_class
+def are_captured(shell: "InteractiveShell") -> bool:
+    """Whether what is displayed now goes to the notebook's own `%%capture`."""
+    return type(shell.display_pub) is not shell.display_pub_class
 
 
 def _format(
     shell: "InteractiveShell", original: Callable[..., Any], obj: object, *args: Any, **kw: Any
 ) -> Any:
-    if not are_kept(shell) and _is_plain_table(obj):
+    if not (journal.request.shown or are_captured(shell)) and _is_plain_table(obj):
         return {}, {}
     return original(obj, *args, **kw)
 

@@ -130,19 +130,21 @@ def _picture(shell: "InteractiveShell", figure: Any) -> bytes | None:
         return None
     _record(figure)
     drawn: bytes | str = ""
-    has_room = next(_picture_count) <= _MAX_PICTURES
+    request, has_room = journal.request, next(_picture_count) <= _MAX_PICTURES
     if has_room and not raster.CAN_FORK:
         drawn = raster.draw(figure)
-    elif has_room and displays.are_kept(shell):
+    elif has_room and ((request.shown and request.pictures) or displays.are_captured(shell)):
         with suppress(OSError):  # The notebook has used up its files or processes.
             drawn = raster.draw_in_fork(figure)
+    elif has_room and request.shown:
+        drawn = raster.PNG_SIGNATURE  # Or its place in the outputs would go to a line of text.
     figure.stale = False
     _shown.add(figure)
     if isinstance(drawn, bytes):
         return drawn
     if drawn:
-        shell.display_pub.publish({"text/plain": drawn}, {})
-    elif journal.request.shown:
+        print(drawn, file=sys.stderr)
+    elif request.shown:
         journal.note(Event("output_cut"))
     return None
 

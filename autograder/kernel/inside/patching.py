@@ -9,7 +9,8 @@ from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import ModuleType
 from typing import Any
 
-_PRELOADED = ("matplotlib", "pandas", "scipy", "sklearn", "torch")
+from autograder.kernel.preload import PRELOADED
+
 _waiting: dict[str, list[Callable[[Any], object]]] = {}
 unsupported: list[str] = []
 """The modules that lack something which we adapt. A run that uses one is no evidence."""
@@ -66,7 +67,7 @@ class _Watcher:
     def find_spec(
         name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        watched = name in _waiting or name.partition(".")[0] in _PRELOADED
+        watched = name in _waiting or name.partition(".")[0] in PRELOADED
         if not watched or (spec := PathFinder.find_spec(name, path)) is None:
             return None
 

@@ -17,7 +17,7 @@ _DPI = 88
 _MAX_PIXELS = 2_000_000
 _MAX_SIDE_PIXELS = 4000
 _BORDER_INCHES = 0.07
-_PNG_SIGNATURE = b"\x89PNG"
+PNG_SIGNATURE = b"\x89PNG"
 
 
 def draw(figure: Any) -> bytes | str:
@@ -68,7 +68,7 @@ def draw_in_fork(figure: Any) -> bytes | str:
             with suppress(ChildProcessError):  # The notebook has its children reaped unseen.
                 drawing_time.spent_s += sum(os.wait4(pid, 0)[2][:2])
             drawing_time.claim(drawing_time.spent_s)
-    return data if data.startswith(_PNG_SIGNATURE) else data.decode(errors="replace")
+    return data if data.startswith(PNG_SIGNATURE) else data.decode(errors="replace")
 
 
 def _draw_and_exit(figure: Any, pipe: IO[bytes], cpu_s: float) -> NoReturn:
