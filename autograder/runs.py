@@ -13,7 +13,7 @@ from typing import ClassVar, Literal, NamedTuple, Protocol
 
 from propcache import cached_property
 
-from autograder.values.codec import decode
+from autograder.values.codec import LARGE_WIRE_CHARS, decode, decoded_once
 from autograder.values.model import Value
 
 Cells = tuple[tuple[int, str], ...]
@@ -247,7 +247,13 @@ class Observation:
 
     @cached_property
     def value(self) -> Value:
-        return None if self.wire is None else decode(self.wire)
+        if self.wire is None:
+            return None
+        return decoded_once(self.wire)[1] if self.is_large else decode(self.wire)
+
+    @property
+    def is_large(self) -> bool:
+        return len(self.wire or "") > LARGE_WIRE_CHARS
 
     @cached_property
     def digest(self) -> bytes:

@@ -1,5 +1,6 @@
 """The `autograder` command. Each subcommand imports its work only when it runs."""
 
+import ctypes
 import gc
 import importlib
 import io
@@ -26,6 +27,7 @@ COMMANDS = (
     "doctor",
     "demo",
 )
+_M_MMAP_THRESHOLD = -3
 
 
 class _Commands(click.Group):
@@ -40,6 +42,9 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         gc.set_threshold(50_000)  # Imports and cached runs make many objects, and little garbage.
+        if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "mallopt"):
+            # Or each thread would hold on to the largest blocks that it has ever freed.
+            libc.mallopt(_M_MMAP_THRESHOLD, 2**22)
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):  # A code page may lack a student's character.
                 stream.reconfigure(errors="replace")

@@ -5,10 +5,11 @@ import csv
 import io
 from collections.abc import Collection, Iterator
 from itertools import islice
+from operator import itemgetter
 
 import numpy as np
 
-from autograder.datafiles.columns import NUMBER, Editor, as_text, numbers_in
+from autograder.datafiles.columns import NUMBER, Editor, as_texts, numbers_in
 from autograder.files import decode_text
 from autograder.values.model import Array
 from autograder.values.vary import Change, decimals_of
@@ -71,33 +72,34 @@ class Table:
             return None
         written, done = io.BytesIO(), 0
         written.write(self._prefix)
-        stream = io.TextIOWrapper(written, "latin-1", newline="", write_through=True)
+        stream = io.TextIOWrapper(written, "latin-1", newline="")
         writer = csv.writer(stream, delimiter=self._delimiter, lineterminator=self._newline)
         for rows, records in self._blocks():
             for index, (new, decimals, point) in edits.items():
-                numbers = new[done : done + len(records)].tolist()
-                for row, number in zip(records, numbers, strict=True):
-                    if number == number:
-                        row[index] = as_text(number, row[index], decimals, point)
+                old_texts = list(map(itemgetter(index), records))
+                new_texts = as_texts(new[done : done + len(records)], old_texts, decimals, point)
+                for row, text in zip(records, new_texts, strict=True):
+                    row[index] = text
             for index, changed in texts.items():
                 for at, row in enumerate(records, done):
                     row[index] = changed.get(at, row[index])
             writer.writerows(rows)
             done += len(records)
+        stream.flush()
         return written.getvalue()
 
     def _numbers(self) -> Iterator[tuple[Array, str]]:
         """Each column as numbers, with its decimal point."""
-        parts: list[list[Array]] = [[] for _ in self.names]
+        parts = [bytearray() for _ in self.names]
         points = ["."] * len(parts)
         for _, records in self._blocks():
             for index, part in enumerate(parts):
-                cells = [row[index] for row in records]
-                part.append(numbers_in(cells))
+                cells = list(map(itemgetter(index), records))
+                part += numbers_in(cells).data
                 if "," in "".join(cells):
                     points[index] = ","
         for point in points:
-            yield np.concatenate(parts.pop(0)), point
+            yield np.frombuffer(parts.pop(0)), point
 
     def _rows(self) -> Iterator[list[str]]:
         raw = io.BytesIO(self._data)
@@ -109,7 +111,10 @@ class Table:
         """Some rows, and those among them that hold data."""
         source, skip, width = self._rows(), self._first_row, len(self.names)
         while rows := list(islice(source, _BLOCK_ROWS)):
-            yield rows, [row for row in rows[skip:] if len(row) >= width and any(row)]
+            records = list(filter(any, rows[skip:]))
+            if min(map(len, records), default=width) < width:
+                records = [row for row in records if len(row) >= width]
+            yield rows, records
             skip = 0
 
 

@@ -4,6 +4,8 @@ import hashlib
 import sys
 import zlib
 from collections import OrderedDict
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from threading import Lock, Semaphore
@@ -12,9 +14,14 @@ from weakref import WeakValueDictionary
 
 from pydantic import TypeAdapter
 
-from autograder.runs import Ending, Runner, RunRequest, RunResult, placeless
+from autograder.runs import Ending, Observation, Runner, RunRequest, RunResult, placeless
+from autograder.values.codec import decoded_once
 
 _SHARED_BYTES = 64 * 2**20
+_PIECE_CHARS = 2**20
+"""SQLite makes two copies of what it is given."""
+_APART = "#"
+"""No value begins with it."""
 
 
 class Store(Protocol):
@@ -38,6 +45,26 @@ def key_of(*parts: object) -> str:
 
 def size_bytes(result: RunResult) -> int:
     return sum(len(s.wire or "") + 200 for seen in result.observations.values() for s in seen)
+
+
+def _with_each(change: Callable[[Observation], Observation], result: RunResult) -> RunResult:
+    changed = {key: tuple(map(change, seen)) for key, seen in result.observations.items()}
+    return replace(result, observations=changed)
+
+
+def _load(store: Store, key: str) -> RunResult | None:
+    def whole(seen: Observation) -> Observation:
+        if not (seen.wire and seen.wire.startswith(_APART)):
+            return seen
+        pieces = list(filter(None, map(store.get, names := seen.wire[1:].split())))
+        if len(pieces) < len(names):
+            raise KeyError(key)
+        return replace(seen, wire=decoded_once(b"".join(pieces).decode())[0])
+
+    if stored := store.get(key):
+        with suppress(KeyError):
+            return _with_each(whole, _adapter().validate_json(zlib.decompress(stored)))
+    return None
 
 
 class _Turn:
@@ -68,6 +95,7 @@ class CachingRunner:
         self._turns: WeakValueDictionary[str, _Turn] = WeakValueDictionary()
         self._shared: OrderedDict[str, tuple[RunResult, int]] = OrderedDict()
         self._shared_bytes = 0
+        self._set_apart: set[tuple[Store, bytes]] = set()
         self.fingerprint = runner.fingerprint
         self.has_missed = False
 
@@ -87,16 +115,32 @@ class CachingRunner:
 
     def _load_or_run(self, key: str, request: RunRequest) -> RunResult:
         store = self._kept if request.shared else self._store
-        if store is not None and self._reuse and (stored := store.get(key)):
-            return _adapter().validate_json(zlib.decompress(stored))
+        if store is not None and self._reuse and (stored := _load(store, key)):
+            return stored
         self.has_missed = True
         with self._slots:
             result = self._runner.run(request)
         # Trouble with the machine must not outlive it in the course.
         is_sound = all(cell.ending in (Ending.OK, Ending.RAISED) for cell in result.cells)
         if store is not None and (is_sound or not request.shared):
-            store.put(key, zlib.compress(_adapter().dump_json(result), 1))
+            self._save(store, key, result)
         return result
+
+    def _save(self, store: Store, key: str, result: RunResult) -> None:
+        """A large value is stored apart, and once however many runs gave it."""
+
+        def set_apart(seen: Observation) -> Observation:
+            if not (seen.wire and seen.is_large):
+                return seen
+            starts = range(0, len(seen.wire), _PIECE_CHARS)
+            names = [f"{seen.digest.hex()}-{start}" for start in starts]
+            if (store, seen.digest) not in self._set_apart:
+                for name, start in zip(names, starts, strict=True):
+                    store.put(name, seen.wire[start : start + _PIECE_CHARS].encode())
+                self._set_apart.add((store, seen.digest))
+            return replace(seen, wire=_APART + " ".join(names))
+
+        store.put(key, zlib.compress(_adapter().dump_json(_with_each(set_apart, result)), 1))
 
     def _keep(self, key: str, result: RunResult) -> None:
         size = size_bytes(result)

@@ -17,7 +17,7 @@ from autograder.kernel.protocol import (
     message_room_bytes,
 )
 from autograder.runs import CellRun, Ending, Event, Fault, Observation, Output, Plot, RunRequest
-from autograder.values.codec import decode
+from autograder.values.codec import LARGE_WIRE_CHARS, decode, decoded_once
 from autograder.values.model import Frame, Series, Unordered, Value
 
 _MAX_RUN_LABELS = 10_000_000
@@ -120,8 +120,13 @@ class Client:
             raise ValueError("no such probe")
         valued = [key for key, fault in reply.observations.items() if fault is None]
         wires = dict(zip(valued, sent, strict=True))
+        sent.clear()
         for key, wire in wires.items():
-            labels = (_labels_in if len(wire) > _SMALL_WIRE_CHARS else _labels_in_small)(wire)
+            if len(wire) > LARGE_WIRE_CHARS:
+                wires[key], value = decoded_once(wire)
+                labels = _count_labels(value)
+            else:
+                labels = (_labels_in if len(wire) > _SMALL_WIRE_CHARS else _labels_in_small)(wire)
             if labels > max(self._label_room, _FEW_LABELS):
                 wires[key] = TOO_LARGE
             self._label_room -= labels

@@ -183,7 +183,7 @@ class Link:
             if not data:
                 raise KernelLost(self.overrun)
             self._buffer += data
-        taken = bytes(self._buffer[:size])
+        taken = bytes(memoryview(self._buffer)[:size])
         del self._buffer[:size]
         return taken
 

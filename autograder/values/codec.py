@@ -16,6 +16,7 @@ An index is an array, or its length where it just counts from 0. Equal values gi
 import base64
 import json
 import math
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -36,6 +37,7 @@ from autograder.values.model import (
 from autograder.values.plain import MAX_DEPTH, MAX_INT_BITS, Budget, as_array, plain
 
 MAX_WIRE_CHARS = 48_000_000
+LARGE_WIRE_CHARS = 200_000
 _MAX_JSON_NODES = 2_500_000
 _MAX_DIMENSIONS = 32
 _DTYPES = {"b": "|u1", "i": "<i8", "f": "<f8", "c": "<c16", "i1": "|i1", "i2": "<i2", "i4": "<i4"}
@@ -55,6 +57,12 @@ def decode(wire: str) -> Value:
         return _unpack(json.loads(wire), Budget(), 0)
     except RecursionError:
         raise ValueError("the value is nested too deeply") from None
+
+
+@lru_cache(maxsize=4)
+def decoded_once(wire: str) -> tuple[str, Value]:
+    """One copy of a large value and of its text, for the solution and all who agree with it."""
+    return wire, decode(wire)
 
 
 def _fits(wire: str) -> bool:

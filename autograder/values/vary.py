@@ -16,6 +16,7 @@ _GIVING_ROWS = 12
 _MAX_CATEGORIES = 5
 _MAX_DECIMALS = 8
 _OUTLIER_SPREADS = 5
+_PART_ROWS = 100_000
 
 
 def is_measured(column: Array) -> bool:
@@ -40,8 +41,12 @@ def is_measured(column: Array) -> bool:
 
 
 def decimals_of(column: Array) -> int | None:
-    known = column[np.isfinite(column)]
-    return next((d for d in range(_MAX_DECIMALS) if np.all(np.round(known, d) == known)), None)
+    parts = [column[at : at + _PART_ROWS] for at in range(0, len(column), _PART_ROWS)]
+
+    def are_enough(decimals: int) -> bool:
+        return all(np.array_equal(np.round(p, decimals), p, equal_nan=True) for p in parts)
+
+    return next(filter(are_enough, range(_MAX_DECIMALS)), None)
 
 
 def vary_column(column: Array, rng: np.random.Generator, strength: float) -> Array:
@@ -54,18 +59,28 @@ def vary_column(column: Array, rng: np.random.Generator, strength: float) -> Arr
     free = np.isfinite(column) & (column != 0)
     if not free.any() or np.ptp(column[free]) == 0:
         return column
+    decimals = decimals_of(column)
     first, third = np.percentile(column[free], [25, 75])
     if third > first:
         free &= np.abs(column - (first + third) / 2) <= _OUTLIER_SPREADS * (third - first)
-    low, span = column[free].min(), np.ptp(column[free])
-    unit = (column[free] - low) / span
-    unit = unit ** (rng.uniform(1.15, 1.35) ** rng.choice([-1, 1]))
-    unit = unit + rng.normal(0, (0.02 + 0.5 * strength) * unit.std(), len(unit))
+    # In place, since a column may have ten million rows.
+    unit = column[free].astype(float, copy=False)
+    low, span = unit.min(), np.ptp(unit)
+    unit -= low
+    unit /= span
+    unit **= rng.uniform(1.15, 1.35) ** rng.choice([-1, 1])
+    unit += rng.normal(0, (0.02 + 0.5 * strength) * unit.std(), len(unit))
     start, end = rng.uniform(0.02, 0.08), rng.uniform(0.88, 0.96)
+    width = np.ptp(unit)
+    unit -= unit.min()
+    unit *= end - start
+    unit /= width
+    unit += start
+    unit *= span
+    unit += low
     varied = column.copy()
-    varied[free] = low + span * (start + (end - start) * (unit - unit.min()) / np.ptp(unit))
-    decimals = decimals_of(column)
-    return varied if decimals is None else np.round(varied, decimals)
+    varied[free] = unit
+    return varied if decimals is None else np.round(varied, decimals, out=varied)
 
 
 def vary_matrix(array: Array, seed: int, strength: float) -> Array:

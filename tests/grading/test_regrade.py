@@ -105,6 +105,18 @@ def test_the_course_keeps_the_solutions_runs_for_another_folder_unless_they_are_
     assert runs_for("fourth") == 4
 
 
+def test_a_large_value_is_stored_once_for_the_class_and_read_back(course):
+    wide = "* np.ones(100_000)"
+    course.edit("reference/lesson/solution.ipynb", "mass.mean()", f"mass.mean() {wide}")
+    for number in range(6):
+        course.hand_in(f"s{number}", f"mine = {number}\ncentre = mass.mean() {wide}")
+    assert course.grade()["s5"] == 2
+    assert (course.root / "out/.autograder/cache.sqlite").stat().st_size < 4 * 2**20
+    course.edit("assignments/lesson/assignment.toml", "1e-4", "2e-4")
+    assert course.grade()["s5"] == 2
+    assert course.host.runs == 0
+
+
 def test_a_late_hand_in_costs_only_its_own_runs(course):
     course.hand_in("late", "centre = np.mean(mass)")
     assert course.grade() == {"exact": 2, "late": 2, "near": 0}

@@ -10,7 +10,7 @@ from autograder.errors import GraderError
 from autograder.kernel import environment
 from autograder.kernel.preload import tiers_for
 from autograder.kernel.runner import LocalRunner
-from autograder.runs import Fault, File, Output
+from autograder.runs import Fault, File, Output, Probe, RunRequest
 
 
 def test_values_are_observed_after_each_cell_and_a_failure_stops_nothing(runner):
