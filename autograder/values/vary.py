@@ -41,7 +41,7 @@ def is_measured(column: Array) -> bool:
 
 
 def decimals_of(column: Array) -> int | None:
-    parts = [column[at : at + _PART_ROWS] for at in range(0, len(column), _PART_ROWS)]
+    parts = np.array_split(column.ravel(), 1 + column.size // _PART_ROWS)
 
     def are_enough(decimals: int) -> bool:
         return all(np.array_equal(np.round(p, decimals), p, equal_nan=True) for p in parts)
