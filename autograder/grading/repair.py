@@ -66,7 +66,7 @@ class Repairs:
         for fixes in self._candidates(check):
             self._tries += 1
             # A repair above an exception has to end that exception by itself.
-            added = (*passes(position(fixes[-1].step)), *fixes)
+            added = (*passes(max(position(fix.step) for fix in fixes)), *fixes)
             tried = _with(self.on_public_data, added)
             if self._tries > _MAX_TRIES or judge(check, tried).cause is Cause.RIGHT:
                 self._keep(check, added)
@@ -106,7 +106,10 @@ class Repairs:
         tried = list(dict.fromkeys([*suspects, *own]))
         yield from ((fix,) for fix in tried)
         if len(tried) > 1:
-            yield tuple(tried)
+            # The report points to the last, so that is the first to raise or give other values.
+            raised = [fix for fix in tried if failure and fix.step == failure.step]
+            blamed = [*raised, *(fix for fix in suspects if not fix.code), tried[-1]][0]
+            yield (*(fix for fix in tried if fix != blamed), blamed)
 
     def _fixes(self, check: Check) -> Iterator[Fix]:
         """For each of the student's own statements behind a check that the solution also has."""

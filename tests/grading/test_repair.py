@@ -149,3 +149,11 @@ def test_a_mistake_that_leaves_a_value_alone_is_not_named_for_it(make_lesson):
         ("error", "old-knob"),
         ("passed", "old-knob"),
     ]
+
+
+def test_a_repair_of_several_statements_points_to_the_one_that_is_wrong(make_lesson):
+    rubric = 'check = [{ id = "gap", probe = "[base, low, high]", points = 5 }]'
+    base = "base = df.x.mean()"
+    lesson = Tabular(make_lesson, rubric, base, "low = df.y.min()", "high = df.y.max()")
+    wrong = "base = df.x.sum() / len(df)", "low = df.x.min()", "high = df.x.max()"
+    assert lesson.losses(*wrong) == {"gap": 3}

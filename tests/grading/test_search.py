@@ -279,6 +279,8 @@ def test_an_answer_under_another_of_the_rubrics_names_is_a_mix_up(make_lesson):
     lesson = Tabular(make_lesson, rubric, solution)
     swapped = "inputs, labels = df.zone[:30], df.x[:30]", "labels"
     assert lesson.checks(*swapped)["inputs"].status == "failed"
+    made_from_it = "mine = df.x[:30]\ninputs = (mine > -1).cumsum()"
+    assert lesson.checks(made_from_it)["inputs"].status == "failed"
 
 
 def test_further_data_tells_apart_two_checks_with_one_answer(make_lesson):

@@ -1,6 +1,7 @@
 """What a search is looking for, and what it has found so far."""
 
 import ast
+import re
 from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
@@ -19,7 +20,10 @@ from autograder.grading.search.survey import Survey, parts_of, sizes_of, written
 from autograder.messages import Translatable
 from autograder.runs import Observation, Pin, Probe
 from autograder.source import notebook_names
+from autograder.values.forms import as_array
 from autograder.values.model import Opaque
+
+_DRAW = re.compile(r"rand|rng|normal|uniform")
 
 
 class Way(NamedTuple):
@@ -92,10 +96,18 @@ class Progress:
             return False
         if observed.is_typed_in(check, seen[0]) or self.is_opaque(check):
             return False
-        is_a_start_value = (
-            hidden and observed.moves(check) and moved(check, observed, seen[0], hidden) is False
-        )
-        return not is_a_start_value
+        if not hidden or not observed.moves(check) or not self._may_be_a_start(check, seen[0]):
+            return True
+        return moved(check, observed, seen[0], hidden) is not False
+
+    def _may_be_a_start(self, check: ValueCheck, seen: Observation) -> bool:
+        """Zeros or a random draw may. Labels stand still on hidden data too, but are a result."""
+        items = as_array(seen.value)
+        if items is None or len(set(items.ravel().tolist())) <= 1:
+            return True
+        steps = self.observed.feeders(check, self.findings[check.id])[-2:]
+        calls = (node.func for s in steps for node in s.walk() if isinstance(node, ast.Call))
+        return any(_DRAW.search(ast.unparse(function)) for function in calls)
 
     def is_opaque(self, check: ValueCheck) -> bool:
         seen = self.observed.values(check, self.observed.public)[-1:]
