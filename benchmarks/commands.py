@@ -1,6 +1,6 @@
-"""Whole-process time of everything but a class's first grading.
+"""Whole-process time of the other commands, and of large inputs.
 
-    python benchmarks/commands.py [regrade] [scale] [commands] [large] [fresh]
+    python benchmarks/commands.py [commands] [large] [chain] [scale] [fresh]
 
 Linux only. With no argument it runs all parts.
 """
@@ -14,17 +14,17 @@ import time
 from pathlib import Path
 from statistics import median
 
+import lesson
 import numpy as np
 import psutil
 from peers import compile_bytecode
-from throughput import ROOT, make_class
+from throughput import ROOT, SHIPPED, empty_folder, make_class, prepare
 
 from autograder.grading.batch import grade_class
 from autograder.grading.options import Options
 from autograder.kernel.runner import LocalRunner
 from autograder.rubric.assignment import load_assignment
 
-NAMES = sorted(path.name for path in (ROOT / "assignments").iterdir() if path.is_dir())
 FIRST = "fitness-outlier"
 
 
@@ -47,63 +47,66 @@ def typical_s(*arguments, **options):
     return median(run(*arguments, **options)[0] for _ in range(5))
 
 
-def copy_of(name):
-    for part in ("assignments", "reference"):
-        shutil.copytree(ROOT / part / name, Path(part, name))
-    return Path("assignments", name)
-
-
-def regrade():
-    for name in NAMES:
-        folder, handed_in = copy_of(name), Path(name)
-        make_class(load_assignment(folder), 301, handed_in)
-        late = (handed_in / "s0300.ipynb").rename("late.ipynb")
-        first_s = run("grade", folder, handed_in)[0]
-        rubric = folder / "assignment.toml"
-        rubric.write_text(rubric.read_text().replace("\npoints = ", "\npoints = 1", 1))
-        points_s = run("grade", folder, handed_in)[0]
-        rubric.write_text(rubric.read_text().replace("\npoints = ", "\nrtol = 2e-4\npoints = ", 1))
-        tolerance_s = run("grade", folder, handed_in)[0]
-        late.rename(handed_in / "s0300.ipynb")
-        late_s = run("grade", folder, handed_in)[0]
-        regrades = f"points {points_s:.1f}, tolerance {tolerance_s:.1f}, one late {late_s:.1f}"
-        print(f"{name:18} seconds for 300: {first_s:.1f}; {regrades}", flush=True)
-
-
 def scale():
-    folder = copy_of(FIRST)
+    assignment = prepare(FIRST, 0)
     for size in (300, 3000):
-        make_class(load_assignment(folder), size, Path(str(size)))
-        seconds, peak_mb = run("grade", folder, str(size), "--out", f"out{size}")
+        make_class(assignment, size, Path(str(size)))
+        seconds, peak_mb = run("grade", assignment.folder, f"{size}/class", "--out", f"out{size}")
         print(f"{size}: {1000 * seconds / size:.0f} ms each, grader's peak {peak_mb:.0f} MB")
 
 
 def commands():
-    folder, examples = ROOT / "assignments" / FIRST, ROOT / "submissions_example" / FIRST
+    folder = prepare(FIRST, 30).folder
+    examples = shutil.copytree(ROOT / "submissions_example" / FIRST, f"submissions_example/{FIRST}")
     print(f"--help   {typical_s('--help'):.2f} s")
     print(f"release  {run('release', folder, '--out', 'pack')[0]:.1f} s")
-    mine = shutil.copy(examples / "correct-a.ipynb", "pack")
+    mine = shutil.copy(f"{examples}/correct-a.ipynb", "pack")
     ours, plain = typical_s("check", mine), typical_s("execute", mine, program="jupyter")
     print(f"check    {ours:.2f} s, {ours / plain:.2f}× jupyter execute ({plain:.2f} s)")
     print(f"verify   {run('verify', folder)[0]:.1f} s")
     solved = shutil.copy(ROOT / "reference" / FIRST / "solution.ipynb", "pack/solved.ipynb")
     print(f"new      {run('new', solved)[0]:.1f} s")
+    print(f"new      {run('new', lesson.solved(Path('plain')))[0]:.1f} s for `{lesson.NAME}`")
     print(f"demo     {run('demo')[0]:.1f} s")
-    make_class(load_assignment(folder), 100, Path("class"))
     run("grade", folder, "class", "--out", "out")
-    Path("sheet.csv").write_text("id,grade\n" + "".join(f"s{n:04},\n" for n in range(100)))
+    Path("sheet.csv").write_text("id,grade\n" + "".join(f"s{n:04},\n" for n in range(30)))
     filling = ("export", "out", "--sheet", "sheet.csv", "--column", "grade", "--include-pending")
-    print(f"export   {run(*filling)[0]:.1f} s for 100 students")
+    print(f"export   {run(*filling)[0]:.1f} s for 30 students")
+    print(f"gradebook {run('gradebook', 'out', '--out', 'term.xlsx')[0]:.1f} s")
+
+
+def cell(source, **more):
+    return {"cell_type": "code", "metadata": {}, "source": source, "outputs": []} | more
+
+
+def write(path, cells):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps({"nbformat": 4, "nbformat_minor": 4, "cells": cells}))
+
+
+def chain():
+    """What one more student costs where each of 200 checks is made from the one before."""
+    load = cell("import numpy as np\nv0 = np.loadtxt('data/v.csv')")
+    folder, steps = Path("assignments/chain"), [f"v{n + 1} = v{n} + v0.mean()" for n in range(200)]
+    write(folder / "starter.ipynb", [load])
+    write(Path("reference/chain/solution.ipynb"), [load, *map(cell, steps)])
+    checks = (f'[[check]]\nid = "v{n}"\nprobe = "v{n}"\npoints = 1\n' for n in range(1, 201))
+    (folder / "assignment.toml").write_text("format = 1\n" + "".join(checks))
+    (folder / "data").mkdir()
+    np.savetxt(folder / "data/v.csv", np.random.default_rng(0).uniform(1, 30, 12), "%.2f")
+    seconds = {}
+    for title, second in (("right", steps[1]), ("slip", "v2 = v1 - v0.mean()")):
+        # The first student of each kind pays for the solution's runs, which the class shares.
+        for number in range(2):
+            work = [f"mine = {number}", steps[0], second, *steps[2:]]
+            write(Path(f"{title}{number}/s.ipynb"), [load, *map(cell, work)])
+            before, out = sum(os.times()[2:4]), f"out-{title}{number}"
+            run("grade", folder, f"{title}{number}", "--out", out, "--min-score", "199")
+            seconds[title] = sum(os.times()[2:4]) - before
+    print(f"CPU seconds: {seconds['right']:.1f} when right, {seconds['slip']:.1f} with one slip")
 
 
 def large():
-    def cell(source, **more):
-        return {"cell_type": "code", "metadata": {}, "source": source, "outputs": []} | more
-
-    def write(path, cells):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(json.dumps({"nbformat": 4, "nbformat_minor": 4, "cells": cells}))
-
     load = cell("import pandas as pd\ntable = pd.read_csv('data/t.csv')")
     mean = cell("answer = table.mean()")
     saved = cell("", outputs=[{"output_type": "stream", "text": ["x" * 99 + "\n"] * 500_000}])
@@ -135,7 +138,7 @@ def large():
 
 def fresh():
     """Forked and freshly started kernels give every example the same result, word for word."""
-    for name in NAMES:
+    for name in SHIPPED:
         results, seconds = [], []
         for is_fresh in (False, True):
             start, options = time.perf_counter(), Options(Path(f"{name}-{is_fresh}"), "en")
@@ -151,10 +154,8 @@ def fresh():
 
 if __name__ == "__main__":
     compile_bytecode(ROOT / "autograder")
-    parts = {part.__name__: part for part in (regrade, scale, commands, large, fresh)}
+    parts = {part.__name__: part for part in (commands, large, chain, scale, fresh)}
     for part in sys.argv[1:] or parts:
-        with tempfile.TemporaryDirectory() as scratch:
-            os.chdir(scratch)
+        with empty_folder():
             print(f"\n{part}")
             parts[part]()
-            os.chdir(ROOT)

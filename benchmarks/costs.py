@@ -1,24 +1,21 @@
 """Where the CPU time of grading a class goes, in milliseconds a submission.
 
-    python benchmarks/costs.py [SIZE]
+    python benchmarks/costs.py [ASSIGNMENT...]
 
-Linux only. The class is that of `throughput.py`, of 300 by default.
+Linux only. The class is that of `throughput.py`.
 """
 
 import gc
 import os
 import sys
-import tempfile
-from pathlib import Path
 
-from throughput import ROOT, make_class
+from throughput import LARGEST, NAMES, empty_folder, prepare
 
 from autograder.grading.batch import grade_class
 from autograder.grading.options import Options
 from autograder.kernel.runner import LocalRunner
-from autograder.rubric.assignment import load_assignment
 
-KINDS = ("shown", "student's other", "solution's")
+KINDS = ("report's", "student's other", "solution's")
 
 
 class Metered(LocalRunner):
@@ -28,15 +25,15 @@ class Metered(LocalRunner):
 
     def run(self, request):
         result = super().run(request)
-        kind = KINDS[0 if request.shown else 2 if request.shared else 1]
+        kind = KINDS[2 if request.shared else 0 if request.shown and request.pictures else 1]
         self.cells_s[kind].append(sum(cell.cpu_s for cell in result.cells))
         return result
 
 
 def measure(assignment, size, folder):
-    make_class(assignment, size, folder / "class")
     before = os.times()
     with Metered() as host:
+        host.warm([assignment.solution_path.read_text()])
         grade_class(assignment, folder / "class", Options(folder / "out", "zh"), host)
     spent = [end - start for start, end in zip(before, os.times(), strict=True)]
     seconds = {kind: sum(times) for kind, times in host.cells_s.items()}
@@ -50,6 +47,6 @@ def measure(assignment, size, folder):
 
 if __name__ == "__main__":
     gc.set_threshold(50_000)  # As the command does.
-    for path in sorted(path for path in (ROOT / "assignments").iterdir() if path.is_dir()):
-        with tempfile.TemporaryDirectory() as scratch:
-            measure(load_assignment(path), int(*sys.argv[1:] or [300]), Path(scratch))
+    for name in sys.argv[1:] or NAMES:
+        with empty_folder() as scratch:
+            measure(prepare(name, LARGEST), LARGEST, scratch)
