@@ -24,7 +24,6 @@ cell-starter = This is the starter notebook with nothing added. Was your work sa
 cell-other-assignment = This notebook has almost none of the names that “{ $title }” asks for. It may belong to another assignment.
 cell-not-attempted = The notebook has neither the experiment nor any written answer.
 cell-stale = The output saved in cell { $cell } is not what its code prints from top to bottom.
-cell-chosen = { $file } was graded, as the fullest answer to this assignment. Not graded: { $others }.
 cell-grader-error = The grader failed on this notebook. That is not the student's fault, and no score was given.
 cell-grader-error-detail = Grade again; if it persists, report this: { $error }
 cell-ran-elsewhere = { $cause } It ran without error when you saved it, so your teacher will decide.

@@ -24,7 +24,6 @@ cell-starter = 这份笔记本与初始模板完全相同。请确认已经保�
 cell-other-assignment = 这份笔记本几乎没有“{ $title }”要求的变量和函数，可能是另一份作业。
 cell-not-attempted = 笔记本中既没有实验，也没有任何书面回答。
 cell-stale = 第 { $cell } 个单元格保存的输出，与从头运行代码得到的不一致。
-cell-chosen = 评分的是 { $file }，它对本作业的作答最完整。未评分：{ $others }。
 cell-grader-error = 评分程序处理这份笔记本时出错。这不是学生的问题，没有给出分数。
 cell-grader-error-detail = 请重新评分；如果仍然出错，请报告以下信息：{ $error }
 cell-ran-elsewhere = { $cause }你保存时它运行正常，所以由老师判定。
