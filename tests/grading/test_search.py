@@ -366,3 +366,13 @@ def test_a_right_value_that_is_made_with_a_faulty_function_is_confirmed_by_repai
     define = "def loss(A, w, power):\n    return np.mean((A @ w) ** 2)"
     use = "t = loss(T, v, POWER)\nh = np.sqrt(t) / 2"
     assert function.losses("POWER = 2", TABLE, define, use) == {"loss": 4}
+
+
+def test_a_known_mistake_elsewhere_is_not_taken_for_the_answer(value, make_lesson):
+    key = value.reference
+    right = key.answers(key.assignment.rubric.checks[0], key.public)[0].value
+    check = value.checks(f"r = df.y.std() / df.x.median()\nratio = {right}")["ratio"]
+    assert (check.cause, check.mistake) == ("pasted", None)
+    always_one = MEDIAN.replace("df.x.mean()", "df.y.std()").replace("df.x.median()", "df.x.mean()")
+    lesson = Tabular(make_lesson, values("ratio"), f"ratio = {RATIO}", mistakes=always_one)
+    assert lesson.statuses("columns = df[['x']].shape[1]") == ["missing"]

@@ -147,13 +147,19 @@ def _is_an_attempt(
 ) -> bool:
     """Whether it shows a known mistake, or is right on the public data only.
 
-    A value that is another check's right answer is no wrong answer to this one.
+    A value that stands still is none, nor is another check's right answer. And whoever pasted a
+    number has given their answer.
     """
     if not candidate.sure or not observed.moves(check) or progress.is_answered(check):
+        return False
+    if progress.findings[check.id].cause is Cause.PASTED:
         return False
     there = looking_at(check, candidate.place, observed)
     known = (check.shows(mistake, there) for mistake in observed.mistakes)
     if not (_is_exact_but_unconfirmed(check, there) or any(known)):
+        return False
+    seen = [value for value, _ in on_each_data(check, candidate.place, observed)]
+    if len(seen) > 1 and agree(seen[0], seen[1], check.rule):
         return False
     others = (other for other in progress.checks if other is not check and not other.setup)
     return not any(is_right_at(other, candidate.place, observed) for other in others)
