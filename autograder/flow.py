@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from itertools import groupby, permutations
+from itertools import chain, groupby, permutations
 from typing import Literal
 
 from propcache import cached_property
@@ -81,7 +81,7 @@ class Step:
     def is_random(self) -> bool:
         """Whether it may draw random numbers."""
         calls = (node.func for node in self.walk() if isinstance(node, ast.Call))
-        return any(_RANDOM_CALLS.search(ast.unparse(function)) for function in calls)
+        return any(map(_may_draw, calls))
 
     @cached_property
     def replaces(self) -> frozenset[str]:
@@ -93,7 +93,12 @@ class Step:
         return frozenset(part.id for part in parts if isinstance(part, ast.Name))
 
     def walk(self) -> Iterator[ast.AST]:
-        return (inner for node in self.nodes for inner in ast.walk(node))
+        return chain.from_iterable(map(_nodes_in, self.nodes))
+
+
+@lru_cache(maxsize=4096)
+def _nodes_in(statement: ast.AST) -> tuple[ast.AST, ...]:
+    return tuple(ast.walk(statement))
 
 
 class Flow:
@@ -176,6 +181,11 @@ def files_named(node: ast.AST) -> frozenset[str]:
     return frozenset(re.split(r"[\\/]", name)[-1] for name in names)
 
 
+@lru_cache(maxsize=4096)
+def _may_draw(function: ast.expr) -> bool:
+    return bool(_RANDOM_CALLS.search(ast.unparse(function)))
+
+
 def _with_their_uses(names: Iterable[str], definitions: dict[str, Step]) -> set[str]:
     """A function reads its global names when it is called, not when it is defined."""
     found: set[str] = set()
@@ -202,7 +212,7 @@ def _through_calls(step: Step, definitions: dict[str, Step]) -> Step:
 
 
 def _changed_in_place(statement: ast.AST) -> Iterator[str]:
-    for node in ast.walk(statement):
+    for node in _nodes_in(statement):
         match node:
             case ast.Subscript(ctx=ast.Store() | ast.Del()) | ast.Attribute(ctx=ast.Store()):
                 yield root_of(node) or ""
