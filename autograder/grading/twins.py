@@ -4,6 +4,7 @@ import ast
 import re
 from difflib import SequenceMatcher
 from functools import lru_cache
+from itertools import pairwise
 
 from autograder.flow import Flow, Step
 from autograder.grading.fixes import Fix, Source
@@ -24,7 +25,7 @@ def fix_for(
     """What the solution has in a step's place. `feeders` are the solution's, of the same check.
 
     The student's last statement to make a name stands for the solution's last. An earlier one may
-    be at any stage of the work, so it needs a twin that looks like it.
+    be at any stage of the work, so it needs a twin at the same stage, or one that looks like it.
     """
     twins: dict[str, Step] = {}
     for name in sorted(name for name in solution.names if name.isidentifier()):
@@ -32,8 +33,11 @@ def fix_for(
             makers = [s for s in feeders if name in s.makes] or [
                 s for s in solution.steps if name in s.makes
             ]
-            closest = max(reversed(makers), key=lambda twin: likeness(step, twin))
-            if own in last_to_make or likeness(step, closest) >= _ALIKE:
+            alongside = _at_the_same_stage(
+                step, [s for s in student.steps if own in s.makes], makers
+            )
+            closest = max(reversed(alongside or makers), key=lambda twin: likeness(step, twin))
+            if own in last_to_make or alongside or likeness(step, closest) >= _ALIKE:
                 twins[name] = makers[-1] if own in last_to_make else closest
     if not twins:
         return None
@@ -43,6 +47,23 @@ def fix_for(
     code += [f"{own_names[n]} = {n}" for n, s in twins.items() if _is_code(s) and n in aliases]
     sources = (Source(own_names[name], name, s) for name, s in needed.items() if not _is_code(s))
     return Fix(step, tuple(dict.fromkeys(twins.values())), "\n".join(code), tuple(sources))
+
+
+def _at_the_same_stage(step: Step, mine: list[Step], theirs: list[Step]) -> list[Step]:
+    """Of the solution's statements that make a name, those which this one stands in place of.
+
+    Both fill the same part, such as a column, or else the same statement comes next after both.
+    """
+    written = {each.text for each in mine}
+    following = next((after.text for each, after in pairwise(mine) if each == step), None)
+    before_the_same = [each for each, after in pairwise(theirs) if after.text == following]
+    same_part = [each for each in theirs if _parts_filled(each) & _parts_filled(step)]
+    return [each for each in same_part or before_the_same if each.text not in written]
+
+
+def _parts_filled(step: Step) -> set[str]:
+    targets = (t for node in step.nodes if isinstance(node, ast.Assign) for t in node.targets)
+    return {ast.unparse(t) for t in targets if isinstance(t, ast.Subscript | ast.Attribute)}
 
 
 def _is_code(step: Step) -> bool:

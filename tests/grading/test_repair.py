@@ -49,6 +49,14 @@ def test_a_slip_is_charged_once_at_its_cell(lesson, old, new, losses):
     assert lesson.losses(*changed(old, new)) == losses
 
 
+def test_a_slip_in_one_of_several_changes_to_a_table_is_charged_once(make_lesson):
+    cells = "df['r'] = df.y / df.x", "df = df[df.r < 3]", "df = df.head(20)"
+    use = "mean, top = df.r.mean(), df.r.max()\ntotal = df.x.sum()"
+    lesson = Tabular(make_lesson, values("mean", "top", "total"), *cells, use)
+    assert list(lesson.losses("df['r'] = df.x / df.y", *cells[1:], use).values()) == [2]
+    assert list(lesson.losses(cells[0], "df = df.query('r > 1')", cells[2], use).values()) == [3]
+
+
 def test_the_line_that_raised_is_named(lesson):
     check = lesson.checks(*changed("quantile(v, 0.1)", "quantile(w, 0.1)"))["spread"]
     assert (check.cause, check.cell, check.line) == ("raised", 2, 2)
