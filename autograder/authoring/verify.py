@@ -26,7 +26,7 @@ from autograder.datafiles import column_names
 from autograder.errors import UserError
 from autograder.grading.cache import CachingRunner
 from autograder.grading.handins import choose, trial_for
-from autograder.grading.kept import Kept
+from autograder.grading.kept import kept_runs
 from autograder.grading.reference import Reference
 from autograder.grading.running import names_in
 from autograder.grading.solution import load_solution
@@ -63,7 +63,7 @@ def verify(
         tempfile.TemporaryDirectory(prefix="autograder-") as workspace,
     ):
         host.warm(cell.source for cell in solution.notebook.code)
-        kept = Kept(solution.assignment.course)
+        kept = kept_runs(solution.assignment.course, host)
         reference = Reference(solution, CachingRunner(host, kept=kept), Path(workspace), kept)
         return Verifier(reference, language).report(jobs or host.jobs, slips, progress)
 

@@ -9,7 +9,7 @@ from threading import Lock
 from autograder.grading.attempts import Batch, note_of
 from autograder.grading.cache import CachingRunner
 from autograder.grading.inputs import Inputs
-from autograder.grading.kept import Kept
+from autograder.grading.kept import Kept, kept_runs
 from autograder.grading.memo import Memo
 from autograder.grading.oldfolder import carried_over, check_settings
 from autograder.grading.options import Options
@@ -57,9 +57,10 @@ def grade_class(
         carried = carried_over(folder.previous, intake, inputs, header)
         inputs.keep(assignment.folder, starter_digest(assignment))
         jobs = options.jobs or host.jobs
-        kept, reuse = Kept(assignment.course), options.reuse_cache
+        kept, reuse = kept_runs(assignment.course, host), options.reuse_cache
         caching = CachingRunner(host, folder.cache, kept=kept, reuse=reuse, jobs=jobs)
-        reference = Reference(solution, caching, workspace, kept if reuse else None)
+        drawn = (kept or Kept(assignment.course)) if reuse else None
+        reference = Reference(solution, caching, workspace, drawn)
         memo = Memo(folder.cache, reference, options.language)
         before = {handin.student: handin for handin in earlier}
         batch = Batch(reference, memo, folder, options, header, before, carried)

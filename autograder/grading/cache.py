@@ -1,12 +1,14 @@
 """Runs each distinct request once: across a class, and across regrades."""
 
 import hashlib
+import re
 import sys
 import zlib
 from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from datetime import date
 from functools import cache
 from threading import Lock, Semaphore
 from typing import Protocol
@@ -14,7 +16,7 @@ from weakref import WeakValueDictionary
 
 from pydantic import TypeAdapter
 
-from autograder.runs import Ending, Observation, Runner, RunRequest, RunResult, placeless
+from autograder.runs import CellRun, Ending, Observation, Runner, RunRequest, RunResult, placeless
 from autograder.values.codec import decoded_once
 
 _SHARED_BYTES = 64 * 2**20
@@ -22,6 +24,8 @@ _PIECE_CHARS = 2**20
 """SQLite makes two copies of what it is given."""
 _APART = "#"
 """No value begins with it."""
+_READS_THE_DATE = re.compile(r"""\b(now|utcnow|today|localtime|gmtime)\(|["'](now|today)["']""")
+_TROUBLES = ("MemoryError", "OSError", "BlockingIOError")
 
 
 class Store(Protocol):
@@ -36,7 +40,9 @@ def _adapter() -> TypeAdapter[RunResult]:
 
 
 def request_key(request: RunRequest, fingerprint: str) -> str:
-    return key_of(fingerprint, replace(request, files=placeless(request.files), shared=False))
+    """Code that reads the date, as to work out an age, gives another run on each day."""
+    day = any(_READS_THE_DATE.search(source) for _, source in request.cells) and date.today()
+    return key_of(fingerprint, day, replace(request, files=placeless(request.files), shared=False))
 
 
 def key_of(*parts: object) -> str:
@@ -67,6 +73,12 @@ def _load(store: Store, key: str) -> RunResult | None:
     return None
 
 
+def _is_sound(cell: CellRun) -> bool:
+    if cell.ending is Ending.RAISED:
+        return not (cell.fault and cell.fault.name in _TROUBLES)
+    return cell.ending is Ending.OK
+
+
 class _Turn:
     def __init__(self) -> None:
         self.lock = Lock()
@@ -75,7 +87,8 @@ class _Turn:
 class CachingRunner:
     """A `Runner` in front of another, to which it passes at most `jobs` requests at a time.
 
-    Shared runs go to `kept`, and the others to `store`. With `reuse` off, neither is read.
+    Shared runs go to `kept` if there is one, and the others to `store`.
+    With `reuse` off, neither is read.
     """
 
     def __init__(
@@ -89,7 +102,7 @@ class CachingRunner:
     ) -> None:
         self._slots = Semaphore(jobs)
         self._runner = runner
-        self._store, self._kept = store, kept
+        self._store, self._kept = store, kept or store
         self._reuse = reuse
         self._guard = Lock()
         self._turns: WeakValueDictionary[str, _Turn] = WeakValueDictionary()
@@ -121,8 +134,7 @@ class CachingRunner:
         with self._slots:
             result = self._runner.run(request)
         # Trouble with the machine must not outlive it in the course.
-        is_sound = all(cell.ending in (Ending.OK, Ending.RAISED) for cell in result.cells)
-        if store is not None and (is_sound or not request.shared):
+        if store is not None and (not request.shared or all(map(_is_sound, result.cells))):
             self._save(store, key, result)
         return result
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from autograder.files import write_atomic
+from autograder.runs import Host
 
 _MAX_BYTES = 2**30
 _LEAST_FILE_BYTES = 2**16
@@ -51,6 +52,11 @@ class Kept:
             room_bytes -= max(files[path].st_size, _LEAST_FILE_BYTES)
             if room_bytes < 0:
                 path.unlink()
+
+
+def kept_runs(course: Path, host: Host) -> Kept | None:
+    """Outside the sandbox a run may read any file or address, so nothing says when it is stale."""
+    return Kept(course) if host.sandbox else None
 
 
 def _checksum(data: bytes) -> bytes:

@@ -20,7 +20,7 @@ from autograder.authoring.report import Progress, Report
 from autograder.authoring.verify import Verifier
 from autograder.errors import UserError
 from autograder.grading.cache import CachingRunner
-from autograder.grading.kept import Kept
+from autograder.grading.kept import kept_runs
 from autograder.kernel.runner import LocalRunner
 from autograder.messages import Language, Message, choose_language
 from autograder.rubric.assignment import load_notebook
@@ -62,7 +62,7 @@ def draft(
         with suppress(OSError):  # Reading the notebook will say what is wrong with it.
             host.warm([path.read_text("latin-1")])
         return draft_with(
-            CachingRunner(host, kept=Kept(course)),
+            CachingRunner(host, kept=kept_runs(course, host)),
             path,
             course,
             name,
