@@ -213,6 +213,12 @@ class Evidence(Protocol):
 
     def is_typed_in(self, check: Check, seen: Observation) -> bool: ...
 
+    def has_written_in(self, check: Check, seen: Observation, knobs: tuple[Pin, ...]) -> bool:
+        """Whether the code behind a value reads one of these knobs, or spells out its setting."""
+
+    def comes_by_chance(self, check: Check, seen: Observation) -> bool:
+        """Whether a value is another on the same data, as one made from the clock is."""
+
     def failed_before(self, probes: Iterable[Probe]) -> bool:
         """Whether code that these values are made from was written, but did not run to its end."""
 

@@ -65,6 +65,8 @@ def unless_it_moves(check: Check, evidence: Evidence, seen: Observation) -> Find
 
 def unless_it_ever_moves(check: Check, evidence: Evidence, seen: Observation) -> Finding | None:
     """The same for the student's own model, whose accuracy may well come out the same twice."""
+    if evidence.comes_by_chance(check, seen):
+        return found(Cause.UNCONFIRMED, Message("value-by-chance"), cell=seen.cell)
     doubt = unless_it_moves(check, evidence, seen)
     if not doubt or doubt.cause is not Cause.PASTED or evidence.is_typed_in(check, seen):
         return doubt

@@ -143,7 +143,7 @@ class ValueCheck(Check):
         answers = evidence.answers(self, hidden, variant)
         if self._is_among(evidence, with_original_knobs(evidence, hidden), seen.cell, answers):
             return True
-        if not knobs:
+        if not evidence.has_written_in(self, seen, knobs):
             return False
         # The knob's new value may be typed into the code, where it cannot be turned back. That is
         # as good, unless this value makes a part of the answer the same for any data.

@@ -2,14 +2,14 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from autograder.flow import Flow
+from autograder.flow import Flow, Step
 from autograder.source import bound_by, read_by
 
 _CLOCKS = re.compile(
     r"(time|perf_counter|monotonic|process_time)(_ns)?|(utc)?now|today"
-    r"|urandom|getpid|uuid[14]|token_\w+|randbits"
+    r"|urandom|getpid|uuid[14]|token_\w+|randbits|randbelow|getrandom|SystemRandom"
 )
 _TAKES_A_SEED = re.compile(r"\w*seed|default_rng|RandomState|Random|SeedSequence|PCG64|MT19937")
 
@@ -31,6 +31,11 @@ def seeds_from_the_clock(flow: Flow) -> Iterator[tuple[int, ast.expr]]:
         from_clock = _reads_a_clock(assignment.value) or read_by(assignment.value) & timed
         if from_clock and bound_by(assignment) & names:
             yield cell, assignment.value
+
+
+def read_a_clock(steps: Iterable[Step]) -> bool:
+    """Or another source of chance that no seed governs."""
+    return any(_reads_a_clock(node) for step in steps for node in step.nodes)
 
 
 def _seeds_in(node: ast.AST) -> Iterator[ast.expr]:

@@ -1,5 +1,7 @@
 """The evidence that checks read: a student's runs, with any repairs in force, and the key."""
 
+import ast
+import json
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -10,7 +12,9 @@ from propcache import cached_property
 from autograder.checks.agreement import agree
 from autograder.checks.base import Check, Evidence, Lesson, T
 from autograder.checks.finding import Cause, Finding, Variant
+from autograder.checks.movement import as_of
 from autograder.flow import Flow, Link, Step, flow_of
+from autograder.grading.clock import read_a_clock
 from autograder.grading.failures import Failures
 from autograder.grading.fixes import Fix
 from autograder.grading.found import Found, Place
@@ -22,7 +26,9 @@ from autograder.notebook import Notebook
 from autograder.rubric.assignment import files_under
 from autograder.runs import File, Observation, Pin, Probe, RunRequest, RunResult, Scenario
 from autograder.tables import Text
+from autograder.values.codec import decode
 from autograder.values.compare import EXACT
+from autograder.values.contents import numbers_within
 
 
 @dataclass(frozen=True, eq=False)
@@ -253,6 +259,26 @@ class Observed:
         makers = [step for step in self.flow.feeders(names, seen.cell) if step.makes & names]
         return bool(makers) and makers[-1].is_typed_in
 
+    def has_written_in(self, check: Check, seen: Observation, knobs: tuple[Pin, ...]) -> bool:
+        names = names_in(Probe(pin.target) for pin in self._on_own_names(knobs))
+        return any(
+            step.reads & names or (not step.makes & names and any(_spells(step, k) for k in knobs))
+            for step in self.flow.feeders(self.names(check), seen.cell)
+        )
+
+    def comes_by_chance(self, check: Check, seen: Observation) -> bool:
+        if not check.subject or check.subject.setup:
+            return False
+        if not read_a_clock(self.flow.feeders(self.names(check), seen.cell)):
+            return False
+        if (solution := self.trial.key.solution) and read_a_clock(solution.feeders(check)):
+            return False
+        # Most such code only reports its progress. The notebook cannot tell these two runs apart.
+        data = self.public_data.pinning(*self.original_pins)
+        runs = self.run(data), self.run(replace(data, input_seed=1))
+        first, second = (as_of(self.values(check, run), seen.cell) for run in runs)
+        return bool(first and second and not agree(first, second, check.rule))
+
     def failed_before(self, probes: Iterable[Probe]) -> bool:
         failure = self.failures.behind(
             self.flow.feeders(names_in(map(self.found.translated, probes)))
@@ -305,3 +331,15 @@ class Observed:
     @property
     def solution(self) -> Notebook | None:
         return solution.notebook if (solution := self.trial.key.solution) else None
+
+
+def _spells(step: Step, knob: Pin) -> bool:
+    """Whether a statement holds a number or a text of the knob's setting."""
+    numbers = {abs(n) for part in numbers_within(decode(knob.wire)) for n in part.flat}
+    return any(
+        json.dumps(node.value) in knob.wire
+        if isinstance(node.value, str)
+        else node.value in numbers
+        for node in step.walk()
+        if isinstance(node, ast.Constant)
+    )

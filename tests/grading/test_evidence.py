@@ -42,6 +42,15 @@ def test_a_knob_that_makes_a_part_of_the_answer_zero_earns_a_typed_zero_nothing(
     assert lesson.grade("RATE = 1e-30", "pair = 0.0, df.x.mean()").score == 0
 
 
+def test_a_knob_that_makes_a_step_needless_does_not_excuse_it(make_lesson):
+    rubric = 'knob = [{ probe = "CUT" }]\n' + values("tail")
+    tail = "tail = df.y[df.y > CUT].mean()"
+    lesson = Tabular(make_lesson, rubric, "CUT = 10", tail, starter=["CUT = 10"])
+    assert lesson.statuses("CUT = -1", "tail = df.y.mean()") == ["review"]
+    assert lesson.statuses("CUT = -1", tail) == ["passed"]
+    assert lesson.statuses("CUT = 7", tail.replace("CUT", "7")) == ["passed"]
+
+
 def test_a_large_table_is_seen_however_many_versions_came_before(make_lesson):
     table = "X = pd.DataFrame({i: np.resize(df.y + i, 300_000) for i in range(10)})"
     lesson = Tabular(make_lesson, values("X"), f"{table} * 4")
@@ -88,7 +97,11 @@ def model(make_lesson):
 
 @pytest.mark.parametrize(
     "cell",
-    ["acc = np.random.uniform(0.7, 1)", "accs = [0.1]\naccs.append(0.9)\nacc = max(accs)"],
+    [
+        "acc = np.random.uniform(0.7, 1)",
+        "import secrets\nacc = 1 + secrets.randbelow(10**9)",
+        "accs = [0.1]\naccs.append(0.9)\nacc = max(accs)",
+    ],
 )
 def test_a_threshold_passes_no_number_that_ignores_the_data(model, cell):
     assert model.statuses(SPLIT, FIT, cell) == ["review", "passed", "passed"]
@@ -104,6 +117,11 @@ def test_a_threshold_passes_no_number_that_ignores_the_data(model, cell):
 )
 def test_a_threshold_passes_no_model_that_has_met_its_test_rows(model, cell):
     assert model.statuses(SPLIT, cell)[1] == "review"
+
+
+def test_a_threshold_passes_work_that_times_itself(model):
+    timed = "import time\nfor _ in 'ab':\n    acc = df.y.mean() / 13\n    print(time.time())"
+    assert model.statuses(SPLIT, FIT, timed)[0] == "passed"
 
 
 def test_held_out_labels_cannot_be_overwritten(model):

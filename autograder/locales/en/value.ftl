@@ -42,6 +42,7 @@ value-deferred-upstream = The fault may lie in “{ $root }”, so grading decid
 value-stray = `{ $where }` holds { $item }, which does not belong there.
 value-no-file = The notebook does not write `{ $file }` in its own folder.
 value-never-moves = This came out the same on every other set of data that was tried. That may be chance, or a typed-in number; your teacher will decide.
+value-by-chance = This changes from run to run on the same data, because it is made from the clock or from a random source that has no seed. Your teacher will decide.
 value-may-follow = The slip in “{ $root }” may be the only cause, so fix that first. Your teacher will decide whether this costs points too.
 value-not-all-seen = Its earlier versions were too large to keep, and its last one is not right. Your teacher will decide.
 value-wrong-with-original-knobs = This is not right, even with the lesson's original settings.

@@ -42,6 +42,7 @@ value-deferred-upstream = 问题可能出在“{ $root }”，所以在哪一项
 value-stray = `{ $where }` 中的 { $item } 不正确。
 value-no-file = 笔记本没有在它所在的文件夹里写出 `{ $file }`。
 value-never-moves = 换了几组数据，这个结果都没有变。这可能是巧合，也可能是直接写入了数字，将由老师判断。
+value-by-chance = 这个结果来自时钟或无法设定种子的随机来源，同一份数据每次运行都不一样。将由老师判断。
 value-may-follow = 原因可能只是“{ $root }”中的失误，请先改那里。这一项是否另外扣分，将由老师判断。
 value-not-all-seen = 它较早的几个版本太大，没有保留下来，而最后一个不对。由老师判定。
 value-wrong-with-original-knobs = 即使换回课程原来的设置，这个结果也不对。
