@@ -10,12 +10,13 @@ from enum import Enum, auto
 
 from autograder.checks.base import Check
 from autograder.checks.finding import Cause, Finding
-from autograder.flow import Step
+from autograder.flow import Flow, Step
 from autograder.grading.fixes import Fix
 from autograder.grading.judge import judge
 from autograder.grading.mistakes import HABITS, habit, is_unstable, known_mistake, shows
 from autograder.grading.observed import Observed
 from autograder.grading.repair import Repairs
+from autograder.grading.twins import thrown_away
 
 _SLIPS = (Cause.WRONG, Cause.RAISED, Cause.LIMIT)
 _NOT_ATTEMPTED = (Cause.MISSING, Cause.UNWRITTEN)
@@ -267,9 +268,21 @@ def _charged(ledger: _Ledger, check: Check, mistake: str | None = None) -> Verdi
     elif not finding.line and not finding.cells and ledger.observed.trial.key.solution:
         own = [step for step in repairs.feeders[check.id] if ledger.observed.is_own(step)]
         finding = replace(finding, cell=own[-1].cell) if own else finding
+    if not roots and (solution := ledger.observed.trial.key.solution):
+        finding = _at_a_lost_result(finding, ledger.observed.flow, solution.feeders(check))
     if roots and not mistake:
         return Verdict(finding, Ruling.STILL_WRONG)
     return Verdict(finding, mistake=mistake or finding.slip)
+
+
+def _at_a_lost_result(finding: Finding, flow: Flow, theirs: tuple[Step, ...]) -> Finding:
+    """A statement whose result was not kept feeds nothing, so the repair lands on a right one."""
+    blamed = flow.at(finding.cell, finding.line) if finding.cell and finding.line else None
+    if blamed and blamed.text in {step.text for step in theirs}:
+        lost = thrown_away(flow, theirs)
+        if lost and flow.position(lost) < flow.position(blamed) and finding.cause is Cause.WRONG:
+            return replace(finding, cell=lost.cell, line=lost.line)
+    return finding
 
 
 def _placed(finding: Finding, fix: Fix, observed: Observed, *, own_fault: bool) -> Finding:

@@ -80,6 +80,20 @@ def _with_what_they_need(twins: dict[str, Step], student: Flow, solution: Flow) 
     return {name: step for name, step in needed.items() if name.isidentifier()}
 
 
+def thrown_away(student: Flow, feeders: tuple[Step, ...]) -> Step | None:
+    """A statement that computes what one of the solution's does, but does not keep the result."""
+    lacking = {_computed(twin) for twin in feeders if twin.text not in student.texts}
+    lacking -= {_computed(step) for step in student.steps if step.makes}
+    return next((s for s in student.steps if not s.makes and s.text in lacking), None)
+
+
+def _computed(step: Step) -> str | None:
+    match step.nodes:
+        case [ast.Assign(value=value) | ast.Expr(value=value)]:
+            return re.sub(r"(, )?inplace=True", "", ast.unparse(value))
+    return None
+
+
 def is_small_slip(fix: Fix) -> bool:
     """Whether the student's statement is the solution's but for a few words."""
     return all(likeness(fix.step, twin) >= _NEARLY_THE_SAME for twin in fix.replaced)

@@ -57,6 +57,13 @@ def test_a_slip_in_one_of_several_changes_to_a_table_is_charged_once(make_lesson
     assert list(lesson.losses(cells[0], "df = df.query('r > 1')", cells[2], use).values()) == [3]
 
 
+def test_a_result_that_was_not_kept_is_pointed_at(make_lesson):
+    cells = "df.sort_values('x', inplace=True)", "df = df.head(9)", "mean = df.y.mean()"
+    lesson = Tabular(make_lesson, values("mean"), *cells)
+    assert lesson.losses("df.sort_values('x')", *cells[1:]) == {"mean": 2}
+    assert lesson.losses(cells[0], "df.head(9)", cells[2]) == {"mean": 3}
+
+
 def test_the_line_that_raised_is_named(lesson):
     check = lesson.checks(*changed("quantile(v, 0.1)", "quantile(w, 0.1)"))["spread"]
     assert (check.cause, check.cell, check.line) == ("raised", 2, 2)
