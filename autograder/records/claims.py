@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from itertools import groupby, pairwise
 
+from autograder.records.names import COMMON
 from autograder.records.numerals import Numeral, numerals_in, readable
 
 
@@ -22,7 +23,10 @@ class Way(Enum):
     DOWN = auto()
     BETTER = auto()
     WORSE = auto()
-    EITHER = auto()
+    FASTER = auto()
+    SLOWER = auto()
+    ALIKE = auto()
+    """Almost the same."""
     UNKNOWN = auto()
     """A word such as "steeper", which only a person can hold against the numbers."""
 
@@ -38,9 +42,9 @@ _SAYS_NOTHING = re.compile(
 )
 _NO_CLAIM = re.compile(
     r"[不没未越只仍若]|如果|应该|n't"
-    r"|\b(?:not|no|never|if|would|should|could|barely|hardly|only|still|about the same)\b"
+    r"|\b(?:not|no|never|if|would|should|could|only|still)\b"
 )
-_NEARLY = re.compile(r"几乎|基本|\balmost\b")
+_NEARLY = re.compile(r"几乎|基本|差不多|[怎什]么|太|不大|\b(?:about|much|[a-z]+ly|almost)\b")
 _DENIAL = re.compile(r"(?:没有?|并未|(?:did not|didn't)(?: go| get)? )$")
 _EVERY = re.compile(r"都|\b(?:both|all)\b(?! rows)")
 _CLAUSE_END = re.compile(
@@ -48,7 +52,8 @@ _CLAUSE_END = re.compile(
     r"|\b(?:(?<!before )(?<!old )and|but|while|whereas|so|because|when)\b"
 )
 _TIME = re.compile(
-    r"(?P<OLD>原[来先本始值为是]|^ ?原|旧|本来|起初|最初|一开始|默认|[之以先此改动验]前(?!后)"
+    r"(?P<OLD>原[来先本始值为是]|^ ?原[来先本始]?|旧|本来|起初|最初|一开始|默认"
+    r"|[之以先此改动验]前(?!后)"
     r"|\b(?:before|old|original(?:ly)?|previous(?:ly)?|earlier|initial(?:ly)?|used to|default)\b)"
     r"|(?P<NEW>(?<!重)新|现在|现[为是]|如今|[之以改动验]后|还是|仍|依然"
     r"|\b(?:after(?:wards)?|new|now|still|stay(?:s|ed)|remain(?:s|ed))\b)"
@@ -65,30 +70,46 @@ _TIME_AFTER = re.compile(
     r"|(?P<NEW>after|now))"
 )
 _WAYS = re.compile(
-    r"(?P<SAME>[不没未]有?(?:[改发]生?)?变化?|没有?(?:差别|区别|动)|持平"
-    r"|\b(?:unchanged|no change|(?:did not|didn't) (?:change|move)|the same)\b)"
+    r"(?P<SAME>[不没未]有?(?:[怎什]么|太大|发生|改|受到?)?(?:变化?|差别|区别|动|影响)"
+    r"|(?:变化|差别|影响)不大|持平|差不多(?! ?[\d\w])|一样|相同"
+    r"|\b(?:(?:un|not |no |hardly |barely )(?:change|move|budge|affecte|touche)d?"
+    r"|(?:did not|didn't) (?:change|move|budge)|the same|identical|stayed put)\b)"
     r"|(?P<UP>[上提回]?升[高]?|上?涨|增[大加多长幅]?|提高|[变更][大高多]|多(?=了)|[大高]|"
-    r"翻了?一?[倍番]|↑"
-    r"|\b(?:increas\w{1,3}|r[io]s(?:e[sn]?)|raised|gr[eo]w[sn]?|jumped|climbed|up|higher|larger"
-    r"|bigger|more(?! than)|doubled|tripled|soared|surged|spiked)\b)"
+    r"翻了?(?:一?[倍番])?|跳(?=[到至])|↑"
+    r"|\b(?:increas\w{1,3}|r[io]s(?:e[sn]?)|raise[sd]|gr[eo]w[sn]?|jumped|climbed|up|higher|larger"
+    r"|bigger|more(?! than| accurate)|doubled|tripled|soared|surged|spiked|ballooned)\b)"
     r"|(?P<DOWN>下?[降跌][低幅]?|回落|下滑|掉(?=[到了])|减[小少半]?|缩[小短]|[变更][小低少]"
     r"|少(?=了)|[小低]|↓"
     r"|\b(?:decreas\w{1,3}|f[ae]ll(?:s|en)?|drop(?:s|ped)?|shr[aiu]nk|reduc\w{2,5}|declined|cut"
-    r"|down|lower(?:ed)?|smaller|fewer|less(?! than)|halved"
-    r"|plunged|plummeted|slipped|collapsed|sank)\b)"
-    r"|(?P<BETTER>[变更]好|改善|\b(?:improv\w{1,5}|better)\b)"
-    r"|(?P<WORSE>[变更]差|恶化|\bwors(?:e|ened)\b)"
-    r"|(?P<EITHER>[快慢](?=了)|\b(?:faster|slower)\b)"
-    r"|(?P<UNKNOWN>[变更][^\W\da-z了化动为成到至]了?(?!\w)"
-    r"|(?:(?<=got )|(?<=gets )|(?<=became ))[a-z]+er\b(?! to))"
+    r"|down|lower(?:ed)?|smaller|fewer|less(?! than| accurate)|halved"
+    r"|plunged|plummeted|slipped|dipped|collapsed|sank)\b)"
+    r"|(?P<BETTER>[变更][好准]|改善|\b(?:improv\w{1,5}|better|more accurate)\b)"
+    r"|(?P<WORSE>[变更]差|恶化|\b(?:wors(?:e|ened)|less accurate)\b)"
+    r"|(?P<FASTER>[变更加]快|快(?=了)|\bfaster\b)|(?P<SLOWER>[变更减]慢|慢(?=了)|\bslower\b)"
+    r"|(?P<UNKNOWN>[变更][^\W\da-z了化动为成到至量更]了?(?!\w)"
+    r"|(?:(?<=got )|(?<=gets )|(?<=became )|(?<=is )|(?<=was ))"
+    r"(?!over|under|never|after|rather)[a-z]+er\b(?! to)"
+    r"|\b(?:is|are|was|much) (?:more|less) (?!than|accurate)[a-z]+)"
 )
 _FACTORS = {"翻": 2, "doubled": 2, "tripled": 3, "减半": 2, "halved": 2}
 _ADJECTIVE = re.compile(r"[a-z]+(?:er|ing)|more|less|worse|the same")
 _COMPARISON = re.compile(r"比(?!例|较)|\bthan\b|\bas \w+ as\b")
 _FILLER = (
     r"(?:[\W_]|[也都就还又则却反而倒是明显大幅略微稍有所会了很多些点一确实果然直接要到至为成从由约只]"
+    r"|基本上?|几乎|完全"
     r"|\b(?:the|an?|it|that|this|which|is|was|are|were|ha[sd]|went|got|became|also|even|much|far"
     r"|lot|bit|little|just|about|around|[a-z]{2,12}ly|by|of|to|from|at|now|s|more than)\b)"
+)
+# Words that may stand beside a result because they claim nothing. Any other needs a person.
+_NEUTRAL = (
+    r"运行|结果|分别|保持|维持|打印|输出|显示|左右|[将接]近|超过|差不多|同时|随之|重新"
+    r"|收敛|绝对|同学|学生|厘米|[条行人名朵片例步天层次米率①-⑩]|\\[a-z]+|.?部分"
+    r"|[变改调换跑得用在时后前中里上下和跟对比其这那它我个各两每数值量达停剩仍需能可以已经最终而把被才于远不没再回]"
+    r"|\b(?:(?:chang|mov|reach|stay|remain|end|print|show|need|tak|giv|go|get|leav|com|us|add)"
+    r"(?:e?[sd]?|ing)|converg\w{1,4}|be|been|have|gone|gave|took|came|left|hit|did|didn't|not"
+    r"|i|my|we|its|their|they|there|both|each|with|for|in|on|as|than|rather|instead|vs|versus"
+    r"|compared|against|above|below|then|only|almost|too|way|run|times|where"
+    r"|cm|kg|np|float|rate|student|some|split|along)\b"
 )
 _ONLY_FILLER = re.compile(f"{_FILLER}*+")
 _FILLER_AT_END = re.compile(f"{_FILLER}{{0,12}}$")
@@ -171,6 +192,8 @@ class Clause:
     side: Side | None
     """The run that its words speak of."""
     bracketed: bool
+    tail: str
+    """Its words after the last numeral."""
 
     @property
     def is_about_size(self) -> bool:
@@ -193,7 +216,9 @@ def clauses_of(record: str, is_known: Callable[[Numeral], bool]) -> list[Clause]
             mentions = tuple(_mentions(text, start, stop, own, sources))
             trends = tuple(_trends(text, start, stop, mentions))
             words = text[start:stop]
-            clauses.append(Clause(words.strip(), mentions, trends, _time_in(words), bracketed))
+            tail = text[own[-1].span[1] if own else start : stop][-_MAX_CLAUSE_CHARS:]
+            side = _time_in(words)
+            clauses.append(Clause(words.strip(), mentions, trends, side, bracketed, tail))
         if end and end[0] in "()\n":
             bracketed = end[0] == "("
     return clauses
@@ -208,6 +233,13 @@ def last_unpaired(sides: Sequence[Side]) -> Side | None:
 def subject_of(words: str) -> str:
     """The words without those at their end that name nothing: "the error is now" is "the error"."""
     return _FILLER_AT_END.sub("", _TIME.sub("", words[-80:]).replace("比", ""))
+
+
+def unread(words: str) -> str:
+    """What is left without the words of direction and of time, and those that claim nothing."""
+    for known in (_WAYS, _TIME, COMMON, f"{_NEUTRAL}|{_FILLER}"):
+        words = re.sub(known, " ", words)
+    return words.strip()
 
 
 def _tables_in_words(record: str) -> str:
@@ -274,10 +306,8 @@ def _trends(text: str, start: int, stop: int, mentions: Sequence[Mention]) -> It
         within_old_run = _time_in(opening) is Side.OLD and not (compares or earlier)
         is_adjective = word in "大高小低" and not (compares or after.startswith("了"))
         is_manner = after.startswith("得")
-        is_opinion = way is Way.SAME and _NEARLY.search(opening)
         if (
             is_manner
-            or is_opinion
             or (_NO_CLAIM.search(opening) and not denied)
             or within_old_run
             or is_adjective
@@ -291,7 +321,7 @@ def _trends(text: str, start: int, stop: int, mentions: Sequence[Mention]) -> It
         # In "from 90 down to 38", the subject stands before the first number.
         words = earlier.lead if beside and earlier and _is_filler(before) else before
         yield Trend(
-            way,
+            Way.ALIKE if way is Way.SAME and _NEARLY.search(clause) else way,
             factor=next((n for begins, n in _FACTORS.items() if word.startswith(begins)), 1),
             subject=_subject(word, _DENIAL.sub("", words), after),
             beside=beside,

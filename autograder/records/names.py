@@ -1,7 +1,7 @@
 """Which result a few words mean, going by the titles that the rubric gives its results."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -13,8 +13,12 @@ _MEASURES = {
     ACCURACY: re.compile(r"acc|accur|preci|recal|f1|auc|准确|确率|正确|精度|精确|召回"),
 }
 # These words stand in many titles and in most sentences, so they tell no result from another.
-_COMMON = re.compile(r"\b(?:the|of|to|by|that|all|sets?|models?|results?|values?)\b|模型|[的集与]")
+COMMON = re.compile(
+    r"\b(?:the|and|of|to|by|that|all|sets?|models?|results?|values?)\b|模型|[的集与]"
+)
+_ALL = re.compile("全体|所有|整体")
 _RUN = re.compile(rf"[a-z][a-z0-9]++|[{CHINESE}]{{2,}}+")
+_WORD = re.compile(rf"(?=((?<![a-z])[a-z][a-z0-9]++|[{CHINESE}]{{2}}))")
 _ENDING = re.compile(r"(?<=..[^s])s$|(?<=...(.))\1?(?:ed|ing)$")
 _UNIT = re.compile(r"\([^()]*\)$")
 
@@ -26,11 +30,24 @@ def words_of(text: str) -> tuple[str, ...]:
     Students say "error" for a loss or an MAE, so a measure is followed by its family.
     """
     words: list[str] = []
-    for run in _RUN.findall(_COMMON.sub(" ", fold(text).replace("_", " "))):
+    for run in _RUN.findall(COMMON.sub(" ", _ALL.sub("全部", fold(text)).replace("_", " "))):
         pairs = (run[at : at + 2] for at in range(len(run) - 1))
         for word in [_ENDING.sub("", run)[:5]] if run.isascii() else pairs:
             words += [word, *(name for name, family in _MEASURES.items() if family.fullmatch(word))]
     return tuple(words)
+
+
+def around_names(text: str, known: Container[str]) -> list[str]:
+    """The stretches of a text before, between and after the known words in it."""
+    text = re.sub(f"[{CHINESE}]++", r" \g<0> ", text).replace("_", " ")
+    inside = {
+        at
+        for found in _WORD.finditer(text)
+        if any(word in known for word in words_of(found[1]))
+        for at in range(*found.span(1))
+    }
+    marked = "".join("\0" if at in inside else c for at, c in enumerate(text))
+    return re.split("\0+", marked)
 
 
 def _plain(words: Sequence[str]) -> list[str]:
@@ -58,6 +75,10 @@ class Name:
     def gain(self) -> int:
         """1 if more is better, -1 if less is, and 0 if the name does not say."""
         return (ACCURACY in self.words) - (ERROR in self.words)
+
+    @property
+    def is_duration(self) -> bool:
+        return not self.words.isdisjoint(words_of("steps epochs iterations seconds 步数 轮数 耗时"))
 
     def is_like(self, other: "Name") -> bool:
         """Whether both measure the same kind of thing."""

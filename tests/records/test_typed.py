@@ -218,7 +218,8 @@ def test_a_swapped_pair_never_passes():
     ],
 )
 def test_a_count_must_make_the_percentage_beside_it(text, want):
-    test = Outcome(Quantity(probe="a", title="Test accuracy"), seen(33 / 54), seen(50 / 72))
+    title = {"en": "Test accuracy", "zh": "测试准确率"}
+    test = Outcome(Quantity(probe="a", title=title), seen(33 / 54), seen(50 / 72))
     train = Outcome(Quantity(probe="b", title="Training accuracy"), seen(0.9), seen(0.95))
     assert (
         tally(f"0.3 → 0.4, {text}", Facts([test, train], Setting([0.3, 0.4], [(0.3, 0.4)]))).quoting
@@ -239,6 +240,28 @@ def test_a_claim_is_held_against_the_result_that_it_names(claim, want):
     outcomes = [Outcome(Quantity(probe="x", title=t), *map(seen, m)) for t, m in moves.items()]
     facts = Facts(outcomes, Setting([32, 64], [(32, 64)]), constants=[10])
     assert tally(f"32 → 64, MAE 63.4 → 56.6, {claim}", facts).quoting is want
+
+
+@pytest.mark.parametrize(
+    ("true", "false"),
+    [
+        ("the tree's MAE climbed from 63.4 to 92.1", "the tree's MAE dwindled from 63.4 to 92.1"),
+        ("误差由63.4升至92.1", "误差由63.4锐挫至92.1"),
+        ("the tree's MAE is 92.1", "the straight line's MAE is 92.1"),
+        ("MAE 63.4 → 92.1; the ridge MAE rose", "MAE 63.4 → 92.1; the ridge MAE tumbled"),
+        ("ridge MAE 84.7 → 88.2, about the same", "tree MAE 63.4 → 92.1, about the same"),
+        ("MAE 84.7→88.2，几乎没变", "MAE 63.4→92.1，几乎没变"),
+        ("MAE 63.4 → 92.1, and it was faster", "MAE 63.4 → 92.1, and it was slower"),
+        ("MAE 63.4 → 92.1, so it is less accurate", "MAE 63.4 → 92.1, so it is more exact"),
+        ("steps 300 → 100, 3 times as few", "MAE 63.4 → 92.1, 3 times as much"),
+    ],
+)
+def test_a_claim_passes_only_if_it_is_understood_and_true(true, false):
+    moves = {"Tree MAE": (63.4, 92.1), "Ridge MAE": (84.7, 88.2), "Steps": (300, 100)}
+    outcomes = [Outcome(Quantity(probe="x", title=t), *map(seen, m)) for t, m in moves.items()]
+    facts = Facts(outcomes, Setting([7, 3], [(7, 3)]))
+    assert tally(f"7 → 3, {true}", facts).quoting is Quoting.REAL
+    assert tally(f"7 → 3, {false}", facts).quoting in (Quoting.CONTRADICTED, Quoting.MIXED)
 
 
 @pytest.mark.parametrize(

@@ -91,6 +91,7 @@ class Setting:
     moves: Sequence[tuple[float, float]] = ()
     heads: frozenset[str] = frozenset()
     """The last words of its names."""
+    words: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -121,7 +122,7 @@ class Facts:
         # Beside a depth of 1, "1.0" and "100%" are more likely an accuracy.
         dressed = numeral.value in (0, 1, 100) and (numeral.step < 1 or numeral.percent)
         return any(map(numeral.equals, self.knob.numbers)) and not (
-            dressed and self.is_result(numeral)
+            numeral.times or (dressed and self.is_result(numeral))
         )
 
     def is_result(self, numeral: Numeral) -> bool:

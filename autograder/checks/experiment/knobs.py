@@ -58,7 +58,8 @@ class Turn:
     def setting(self) -> Setting:
         ends = (zip(numbers_in(old), numbers_in(new), strict=False) for old, new in self.ends)
         name = Name.of(self.knob.title.en, self.knob.title.zh, code=self.knob.probe)
-        return Setting(self.numbers, [move for moves in ends for move in moves], name.heads)
+        moves = [move for each in ends for move in each]
+        return Setting(self.numbers, moves, name.heads, name.words)
 
     @property
     def allowed(self) -> bool:

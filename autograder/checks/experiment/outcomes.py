@@ -102,6 +102,7 @@ class Comparison:
             [number for setting in settings for number in setting.numbers],
             [move for setting in settings for move in setting.moves],
             frozenset(word for setting in settings for word in setting.heads),
+            frozenset(word for setting in settings for word in setting.words),
         )
         guessed = [numeral.value for numeral in numerals_in(self.prediction)]
         constants = [*_numbers_of(self.evidence.lesson.starter), *guessed]

@@ -10,7 +10,7 @@ from autograder.checks.experiment.facts import Facts, Outcome, derives, quotable
 from autograder.checks.experiment.reading import Reading
 from autograder.checks.experiment.sense import first_untrue
 from autograder.checks.experiment.shares import Shares
-from autograder.records.claims import HEARSAY, NEGATION, subject_of
+from autograder.records.claims import HEARSAY, NEGATION, unread
 from autograder.records.names import words_of
 from autograder.records.numerals import MAX_NUMERALS, Numeral, numerals_in
 from autograder.records.text import fold
@@ -54,13 +54,13 @@ def tally(record: str, facts: Facts) -> Tally:
     misstated = () if any(all(map(facts.is_knob, link)) for link in links) else about_knob[:1]
     claims = [f for f in numerals if not (f.casual or facts.is_knob(f) or f in chain(*misstated))]
     real = [numeral for numeral in claims if facts.is_result(numeral) and not numeral.times]
-    pairs = list(_pairs(facts, real))
+    pairs = {is_factor: list(_pairs(facts, real, is_factor)) for is_factor in (False, True)}
     # "From A to B" says that both are results, so neither may pass as just any known number.
     ends = {f for link in links if not _is_aside(link, facts, real) for f in link}
     reading = Reading(record, facts)
     shares = Shares(reading)
     others = [f for f in claims if f not in real and not shares.explain(f)]
-    derived = [f for f in others if f not in ends and any(derives(f, *pair) for pair in pairs)]
+    derived = [f for f in others if f not in ends and any(derives(f, *p) for p in pairs[f.times])]
     excused = [f for f in others if f not in ends and f not in derived and _is_excused(f, facts)]
     unmatched = [f for f in others if f not in derived and f not in excused]
 
@@ -124,17 +124,20 @@ def _is_excused(numeral: Numeral, facts: Facts) -> bool:
 
 def _is_factor_of_result(numeral: Numeral, facts: Facts) -> bool:
     """Unlike "I ran it 3 times", or "no longer 10 times" of a lesson's own `assert`."""
-    said = not subject_of(numeral.clause).strip() or _is_named(numeral, facts)
+    said = not unread(numeral.clause) or _is_named(numeral, facts)
     return said and not (NEGATION.search(numeral.clause) or HEARSAY.search(numeral.clause))
 
 
-def _pairs(facts: Facts, real: list[Numeral]) -> Iterator[tuple[float, float]]:
+def _pairs(facts: Facts, real: list[Numeral], is_factor: bool) -> Iterator[tuple[float, float]]:
     """What a student may have subtracted or divided: true values, or those quoted."""
-    yield from (move for outcome in facts.outcomes for move in outcome.moves)
+    given = [o for o, n in facts.results if any(f.digits > 1 and o.is_stated(f, n) for f in real)]
+    # Among all results, one is bound to have tripled. A factor is of those that the record gives.
+    outcomes = given if is_factor and given else facts.outcomes
+    yield from (move for outcome in outcomes for move in outcome.moves)
     yield from combinations(facts.knob.numbers, 2)
     # Results of two kinds, such as a count of steps and a cost, make a ratio only by chance.
     for (first, a), (second, b) in combinations(facts.scalars, 2):
-        if first.name.is_like(second.name) and a % 1 and b % 1:
+        if first.name.is_like(second.name) and a % 1 and b % 1 and {first, second} <= {*outcomes}:
             yield a, b
     yield from pairwise(dict.fromkeys(numeral.value for numeral in real if numeral.digits > 1))
 

@@ -22,6 +22,7 @@ from autograder.records.names import ACCURACY, ERROR, words_of
 from autograder.records.numerals import Numeral
 
 _HARDLY_MOVED = 0.02
+_ALIKE = 0.1
 _MAX_WORDS_AFTER_NAME = 2
 _FACTOR_SLACK = 1.35
 """People say "doubled" of anything from one and a half times up."""
@@ -59,9 +60,12 @@ class Move:
     def went(self, way: Way, factor: float) -> bool:
         if way is Way.SAME:
             return not self.moved
+        if way is Way.ALIKE:
+            return math.isclose(self.old, self.new, rel_tol=_ALIKE)
         if way is Way.UNKNOWN:
             return False
-        sign = {Way.UP: 1, Way.DOWN: -1, Way.BETTER: self.gain, Way.WORSE: -self.gain}.get(way, 0)
+        gains = {Way.BETTER: self.gain, Way.WORSE: -self.gain}
+        sign = {Way.UP: 1, Way.DOWN: -1, Way.SLOWER: 1, Way.FASTER: -1, **gains}[way]
         small, large = sorted((abs(self.old), abs(self.new)))
         if factor > 1 and large * _FACTOR_SLACK < small * factor:
             return False
@@ -160,7 +164,8 @@ class Reading:
             if follows_knob and numeral.linked and not is_knob:  # "900 → 38.56" means "gave".
                 mention = replace(mention, side=None)
             follows_knob = is_knob
-            words = words if numeral.linked else words_of(subject_of(mention.lead))
+            if not numeral.linked:  # In "98% train / 97% test", the name is the first number's.
+                words = () if mention.lead.endswith("/ ") else words_of(subject_of(mention.lead))
             if numeral.casual or numeral.times or mention.counts_right is not None:
                 continue
             moves = [m for m in self.moves if m.sides(numeral)]
@@ -171,7 +176,8 @@ class Reading:
             is_result = numeral.count or any(last & o.name.heads for o in single)
             if is_knob and not is_result:
                 named = [move for move in moves if move.outcome is None]
-            by_chance = is_knob or numeral.digits < 2 or numeral.count or numeral.rough
+            by_chance = is_knob or numeral.digits < 2 or numeral.rough
+            by_chance = by_chance or (numeral.count and not numeral.linked)
             if named or (moves and not by_chance):
                 yield Quote(clause, mention, named, words)
 

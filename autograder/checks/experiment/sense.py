@@ -1,7 +1,7 @@
 """Whether a record that quotes real numbers also says true things with them.
 
 Each number must belong to the result and to the run that its words give it, and each "rose" or
-"fell" must be the way that the result went. Words that cannot be placed are left alone.
+"fell" must be the way that the result went. Unknown words about a result need a person.
 """
 
 import re
@@ -10,8 +10,17 @@ from collections.abc import Iterator, Sequence
 from autograder.checks.experiment.facts import derives
 from autograder.checks.experiment.reading import Move, Quote, Reading
 from autograder.checks.experiment.shares import Shares
-from autograder.records.claims import HEARSAY, NEGATION, Clause, Side, Trend, Way, subject_of
-from autograder.records.names import words_of
+from autograder.records.claims import (
+    HEARSAY,
+    NEGATION,
+    Clause,
+    Side,
+    Trend,
+    Way,
+    subject_of,
+    unread,
+)
+from autograder.records.names import ACCURACY, ERROR, around_names, words_of
 from autograder.records.numerals import readable
 from autograder.values.forms import rows_of
 
@@ -22,8 +31,17 @@ _STILL = re.compile(r"仍|还是|依然|照样|\bstill\b")
 
 
 def first_untrue(reading: Reading) -> str | None:
-    """The words of a claim that the runs contradict."""
-    checks = (_misplaced, _reversed, _out_of_turn, _made_up, _borrowed, _misdirected, _not_gone)
+    """The words of a claim that the runs contradict, or that is not understood."""
+    checks = (
+        _misplaced,
+        _reversed,
+        _out_of_turn,
+        _made_up,
+        _borrowed,
+        _misdirected,
+        _not_gone,
+        _unread,
+    )
     untrue = [
         *(clause for check in checks for clause in check(reading)),
         *Shares(reading).miscounted(),
@@ -107,7 +125,11 @@ def _misdirected(reading: Reading) -> Iterator[Clause]:
 
 
 def _holds(reading: Reading, trend: Trend, named: Sequence[Move], quote: Quote | None) -> bool:
-    if trend.beside and trend.is_amount:
+    if trend.way in (Way.FASTER, Way.SLOWER):
+        moves = [m for m in reading.moves if m.outcome and m.outcome.name.is_duration]
+        if not moves:
+            return False
+    elif trend.beside and trend.is_amount:
         amount = trend.beside.numeral
         fitting = [move for move in named or reading.moves if derives(amount, move.old, move.new)]
         # A small count, such as "2 fewer", may be of rows that the result is only a share of.
@@ -118,7 +140,7 @@ def _holds(reading: Reading, trend: Trend, named: Sequence[Move], quote: Quote |
         # A rise from a result that never moves leads to another result of the same run.
         compares = quote and trend.beside.side is Side.OLD and len(quote.sides) == 2
         moves = quote.moves if quote and not compares else []
-    elif not named and trend.way in (Way.BETTER, Way.WORSE):
+    elif not named and trend.way in (Way.BETTER, Way.WORSE, Way.UNKNOWN):
         moves = [m for m in reading.moves if m.outcome in reading.quoted and m.gain and m.moved]
     else:
         moves = list(named)
@@ -128,6 +150,30 @@ def _holds(reading: Reading, trend: Trend, named: Sequence[Move], quote: Quote |
     if trend.of_all and any(m.moved and m.is_single and not m.went(trend.way, 1) for m in moves):
         return False
     return not moves or any(went)
+
+
+def _unread(reading: Reading) -> Iterator[Clause]:
+    """Words that are not understood, where they may say which result it is or how it went."""
+    names = [outcome.name for outcome in reading.facts.outcomes]
+    knob = reading.facts.knob
+    heads = {ERROR, ACCURACY}.union(*(name.heads for name in names)) - knob.heads
+    known = heads.union(knob.words, *(name.words for name in names))
+    known |= {word[:4] for word in known}  # "pred"
+    telling = {id(quote.mention): quote for quote in reading.quotes if quote.is_telling}
+    for clause in reading.clauses:
+        for mention in (*clause.mentions, None):
+            words = mention.lead if mention else clause.tail
+            said, quote = set(words_of(words)), telling.get(id(mention))
+            *before, after = map(unread, around_names(words, known))
+            # In "the cost shot up", the direction is known although the verb is not.
+            has_way = before and mention and any(t.beside is mention for t in clause.trends)
+            own = [move.outcome.name for move in quote.moves if move.outcome] if quote else []
+            rivals = [name.words & said for name in names if name not in own]
+            is_vague = any(name.words & said <= rival for name in own for rival in rivals)
+            if (after and not has_way and (quote or said & heads)) or (
+                is_vague and any(len(rest) > 1 for rest in before)
+            ):
+                yield clause
 
 
 def _made_up(reading: Reading) -> Iterator[Clause]:
