@@ -32,7 +32,7 @@ class Way(Enum):
 
 
 HEARSAY = re.compile(
-    r"说(?!明)|预计|预期|估计|猜|以为|[我的]预测|预测的|手算"
+    r"说(?!明)|预计|预期|估计|猜|以为|(?:我|ai)的?预测|预测的|手算"
     r"|\b(?:said|says|expected|guess|thought|by hand|(?:i|ai|it) (?:had )?predicted)"
 )
 NEGATION = re.compile(r"[不没未无]|n't|\b(?:not?|nothing|none)\b")
@@ -343,10 +343,8 @@ def _subject(word: str, before: str, after: str) -> str | None:
         # A verb that has an object, as in 减小异常值, tells what the student did.
         return before or None
     named = re.split(r"\b(?:to|from|by|than|with|in|on|for)\b|:", after)[0]
-    if _is_filler(named):
+    if not unread(named):
         return before
     named = " ".join(named.split()[:4])
-    if _ADJECTIVE.fullmatch(word):
-        return named
     # It may have an object, as in "it reduced the error", or none, as in "the error dropped too".
-    return f"{before} {named}" if "ed" in word else before
+    return f"{before} {named}" if "ed" in word or _ADJECTIVE.fullmatch(word) else before

@@ -96,11 +96,16 @@ class Name:
             self.words & said < rival.words & said
             and (self.words & said or rival.words.intersection(words[-1:]))
             and any(
-                self._first_foreign(title) in said or _plain(title)[-2:] == _plain(words)[-2:]
+                self._first_foreign(title) in said or _plain(title)[-1:] == _plain(words)[-1:]
                 for title in rival.titles
             )
             for rival in rivals
         )
+
+    def only_mentions(self, other: "Name", words: Sequence[str]) -> bool:
+        """Whether the words are just the other's title, as "cost" is in "steps to the cost"."""
+        holds = set(other.titles[0] if other.titles else ()) < self.words
+        return holds and self.words != other.words and self.words.intersection(words) <= other.words
 
     def _first_foreign(self, title: tuple[str, ...]) -> str:
         return next((word for word in title if word not in self.words), "")

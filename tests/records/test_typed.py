@@ -253,6 +253,8 @@ def test_a_claim_is_held_against_the_result_that_it_names(claim, want):
         ("MAE 84.7→88.2，几乎没变", "MAE 63.4→92.1，几乎没变"),
         ("MAE 63.4 → 92.1, and it was faster", "MAE 63.4 → 92.1, and it was slower"),
         ("MAE 63.4 → 92.1, so it is less accurate", "MAE 63.4 → 92.1, so it is more exact"),
+        ("MAE 92.1; the steps got smaller too", "MAE 92.1; the steps got bigger too"),
+        ("the tree's MAE is 92.1", "the number of steps is 92.1"),
         ("steps 300 → 100, 3 times as few", "MAE 63.4 → 92.1, 3 times as much"),
     ],
 )
@@ -262,6 +264,15 @@ def test_a_claim_passes_only_if_it_is_understood_and_true(true, false):
     facts = Facts(outcomes, Setting([7, 3], [(7, 3)]))
     assert tally(f"7 → 3, {true}", facts).quoting is Quoting.REAL
     assert tally(f"7 → 3, {false}", facts).quoting in (Quoting.CONTRADICTED, Quoting.MIXED)
+
+
+def test_a_title_inside_a_longer_one_names_its_own_result():
+    moves = {"Final cost": (47.9, 47.89999), "Steps to reach the final cost": (491, 97)}
+    outcomes = [Outcome(Quantity(probe="x", title=t), *map(seen, m)) for t, m in moves.items()]
+    facts = Facts(outcomes, Setting([7, 3], [(7, 3)]))
+    record = "7 → 3, steps 491 → 97, and the cost "
+    assert tally(record + "did not change", facts).quoting is Quoting.REAL
+    assert tally(record + "fell", facts).quoting is Quoting.CONTRADICTED
 
 
 @pytest.mark.parametrize(

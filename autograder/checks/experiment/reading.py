@@ -197,6 +197,7 @@ class Reading:
                     break
         named = {o for o in outcomes if words and words[-1] in o.name.words - knob}
         named = {outcome for outcome in named if not outcome.name.loses_to(rivals, words)}
+        named -= {o for o in named for other in named if o.name.only_mentions(other.name, words)}
         # Of a lesson's many accuracies, "the accuracy" is the one whose numbers are given.
         if named and words[-1] in (ERROR, ACCURACY):
             named = named & self.quoted or named

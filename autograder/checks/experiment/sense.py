@@ -116,7 +116,10 @@ def _misdirected(reading: Reading) -> Iterator[Clause]:
         quotes = {id(q.mention): q for q in reading.quotes if q.clause is clause}
         for trend in clause.trends:
             named = topic if trend.subject == "" else reading.named(trend.subject or "")
-            if not _holds(reading, trend, named, quotes.get(id(trend.beside))):
+            quote, last = quotes.get(id(trend.beside)), words_of(trend.subject or "")[-1:]
+            if quote and quote.is_knob and reading.facts.knob.words.intersection(last):
+                named = []
+            if not _holds(reading, trend, named, quote):
                 yield clause
         if quotes:
             topic = [move for quote in quotes.values() for move in quote.moves]
@@ -144,7 +147,12 @@ def _holds(reading: Reading, trend: Trend, named: Sequence[Move], quote: Quote |
         moves = [m for m in reading.moves if m.outcome in reading.quoted and m.gain and m.moved]
     else:
         moves = list(named)
-    went = [move.went(trend.way, trend.factor) for move in moves]
+    # A move in the sixth digit is no fall, unless the record gives the numbers.
+    is_exact = trend.beside or trend.way in (Way.SAME, Way.ALIKE)
+    went = [
+        m.went(trend.way, trend.factor) and (is_exact or not m.outcome or m.outcome.changed)
+        for m in moves
+    ]
     if trend.denied:
         return not (moves and all(went) and all(move.moved for move in moves))
     if trend.of_all and any(m.moved and m.is_single and not m.went(trend.way, 1) for m in moves):
