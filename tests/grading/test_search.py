@@ -376,3 +376,18 @@ def test_a_known_mistake_elsewhere_is_not_taken_for_the_answer(value, make_lesso
     always_one = MEDIAN.replace("df.x.mean()", "df.y.std()").replace("df.x.median()", "df.x.mean()")
     lesson = Tabular(make_lesson, values("ratio"), f"ratio = {RATIO}", mistakes=always_one)
     assert lesson.statuses("columns = df[['x']].shape[1]") == ["missing"]
+
+
+def test_near_misses_from_one_unchecked_step_are_not_each_a_silent_zero(make_lesson):
+    work = "part = df.iloc[:30]", "centre = part.x.mean()", "spread = 40 * part.y.std()"
+    lesson = Tabular(make_lesson, values("centre", "spread"), *work)
+    slip = "rows = df.iloc[:29]"
+    assert lesson.statuses(slip, "c = rows.x.mean()", "print(40 * rows.y.std())") == [
+        "missing",
+        "review",
+    ]
+    far = "print(rows.x.mean() ** 3)", "print(rows.y.std() / 7)"
+    assert lesson.statuses(slip, *far) == ["missing", "review"]
+    apart = "c = df.x[:29].mean()", "s = 40 * df.y[:28].std()"
+    assert lesson.statuses(*apart) == ["missing", "missing"]
+    assert lesson.statuses(slip, "c = rows.x.mean()", "s = rows.y.sum() ** 2") == ["missing"] * 2

@@ -24,7 +24,7 @@ _MAX_TRIES = 4
 
 def find_after_slips(progress: Progress) -> None:
     """A value that was found, but is made with a faulty function, is confirmed in the same way."""
-    unfound = _unfound(progress)
+    unfound = unfound_checks(progress)
     if not progress.key.solution or not (unfound or progress.places):
         return
     observed, upstream, tries = progress.so_far(), progress.key.upstream, 0
@@ -46,7 +46,7 @@ def find_after_slips(progress: Progress) -> None:
                 break
 
 
-def _unfound(progress: Progress) -> list[ValueCheck]:
+def unfound_checks(progress: Progress) -> list[ValueCheck]:
     """A gap that is left in the starter is not attempted."""
     absent = progress.lacking - progress.observed.flow.names - progress.names.keys()
     return [

@@ -8,6 +8,7 @@ from autograder.checks.value import ValueCheck
 from autograder.grading.judge import judge
 from autograder.grading.running import names_in
 from autograder.grading.search.functions import takes_as_many
+from autograder.grading.search.near_misses import doubt_near_misses
 from autograder.grading.search.progress import Progress, call_in
 from autograder.grading.search.stopped import may_hide
 from autograder.messages import Message
@@ -38,6 +39,7 @@ def add_doubts(progress: Progress) -> None:
             name := _out_of_sight(other, now[other.id], right, progress)
         ):
             progress.doubts.setdefault(other.id, (Message("search-cannot-tell", name=name),))
+    doubt_near_misses(progress, now)
 
 
 def _is_lacking(check: ValueCheck, finding: Finding, progress: Progress) -> bool:
