@@ -8,7 +8,7 @@ from autograder.flow import Flow, Step
 from autograder.source import bound_by, read_by
 
 _CLOCKS = re.compile(
-    r"(time|perf_counter|monotonic|process_time)(_ns)?|(utc)?now|today"
+    r"(time|perf_counter|monotonic|process_time)(_ns)?|(utc)?now|today|localtime|gmtime"
     r"|urandom|getpid|uuid[14]|token_\w+|randbits|randbelow|getrandom|SystemRandom"
 )
 _TAKES_A_SEED = re.compile(r"\w*seed|default_rng|RandomState|Random|SeedSequence|PCG64|MT19937")
@@ -17,20 +17,41 @@ _TAKES_A_SEED = re.compile(r"\w*seed|default_rng|RandomState|Random|SeedSequence
 def seeds_from_the_clock(flow: Flow) -> Iterator[tuple[int, ast.expr]]:
     """Each cell and expression: a seed itself, or what is assigned to a name used as one."""
     nodes = [(step.cell, node) for step in flow.steps for node in step.walk()]
-    assignments = [(cell, node) for cell, node in nodes if isinstance(node, ast.Assign)]
     seeds = [(cell, seed) for cell, node in nodes for seed in _seeds_in(node)]
-    timed: set[str] = set()
-    for _, assignment in assignments:
-        if _reads_a_clock(assignment.value) or read_by(assignment.value) & timed:
-            timed |= {t.id for t in assignment.targets if isinstance(t, ast.Name)}
+    seeds += _passed_on(nodes)
     names = {seed.id for _, seed in seeds if isinstance(seed, ast.Name)}
-    for cell, seed in seeds:
-        if not isinstance(seed, ast.Name) and (_reads_a_clock(seed) or read_by(seed) & timed):
-            yield cell, seed
-    for cell, assignment in assignments:
-        from_clock = _reads_a_clock(assignment.value) or read_by(assignment.value) & timed
-        if from_clock and bound_by(assignment) & names:
-            yield cell, assignment.value
+    timed: set[str] = set()
+
+    def is_timed(value: ast.AST) -> bool:
+        return _reads_a_clock(value) or bool(read_by(value) & timed)
+
+    for cell, node in nodes:
+        match node:
+            case ast.alias(name, str(alias)) if _CLOCKS.fullmatch(name) and name != "time":
+                timed.add(alias)
+            case ast.FunctionDef(name):
+                returns = (inner for inner in ast.walk(node) if isinstance(inner, ast.Return))
+                timed |= {name} if any(map(_reads_a_clock, returns)) else set()
+            case ast.Assign(value=value) | ast.AnnAssign(value=ast.expr() as value) if is_timed(
+                value
+            ):
+                targets = node.targets if isinstance(node, ast.Assign) else [node.target]
+                timed |= {t.id for t in targets if isinstance(t, ast.Name)}
+                if bound_by(node) & names:
+                    yield cell, value
+    yield from ((c, seed) for c, seed in seeds if not isinstance(seed, ast.Name) and is_timed(seed))
+
+
+def _passed_on(nodes: list[tuple[int, ast.AST]]) -> Iterator[tuple[int, ast.expr]]:
+    """What the notebook gives its own functions, and they use as a seed."""
+    functions = {node.name: node for _, node in nodes if isinstance(node, ast.FunctionDef)}
+    for cell, node in nodes:
+        match node:
+            case ast.Call(ast.Name(name), arguments) if function := functions.get(name):
+                used = {ast.unparse(s) for inner in ast.walk(function) for s in _seeds_in(inner)}
+                for parameter, argument in zip(function.args.args, arguments, strict=False):
+                    if parameter.arg in used and not isinstance(argument, ast.Starred):
+                        yield cell, argument
 
 
 def read_a_clock(steps: Iterable[Step]) -> bool:
@@ -46,7 +67,10 @@ def _seeds_in(node: ast.AST) -> Iterator[ast.expr]:
 
 def _reads_a_clock(node: ast.AST) -> bool:
     calls = (inner for inner in ast.walk(node) if isinstance(inner, ast.Call))
-    return any(_CLOCKS.fullmatch(_name_of(call)) for call in calls)
+    return any(
+        _CLOCKS.fullmatch(_name_of(call)) or ast.unparse(call.func) == "time.strftime"
+        for call in calls
+    )
 
 
 def _name_of(call: ast.Call) -> str:

@@ -3,9 +3,13 @@
 from typing import Literal
 
 import pytest
+from lessons import notebook_bytes
 from tabular import DATA, Tabular, values
 
 from autograder.checks.base import Check
+from autograder.flow import flow_of
+from autograder.grading.clock import seeds_from_the_clock
+from autograder.kernel.reader import read_notebook
 
 
 def test_a_cell_that_draws_is_run_like_any_other(make_lesson):
@@ -65,6 +69,19 @@ def test_a_seed_from_the_clock_gives_one_grade_and_a_flag(make_lesson):
     first, second = lesson.grade(work), lesson.grade(work)
     assert first == second
     assert (first.checks[0].status, first.flags) == ("failed", ("unsteady",))
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "def fresh():\n    return int(time.time())\nnp.random.seed(fresh())",
+        "def pick(s):\n    return df.sample(random_state=s)\npick(int(time.time()))",
+        "from time import time_ns as tick\nSEED: int = tick() % 9\nrandom.seed(SEED)",
+        "random.seed(time.strftime('%S'))",
+    ],
+)
+def test_a_seed_from_the_clock_is_found_however_it_is_passed(code):
+    assert len(list(seeds_from_the_clock(flow_of(read_notebook(notebook_bytes(code)))))) == 1
 
 
 def test_an_answer_that_hidden_data_cannot_move_is_listed(make_lesson):
