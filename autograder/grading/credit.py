@@ -278,16 +278,17 @@ def _charged(ledger: _Ledger, check: Check, mistake: str | None = None) -> Verdi
 def _at_a_lost_result(finding: Finding, flow: Flow, theirs: tuple[Step, ...]) -> Finding:
     """A statement whose result was not kept feeds nothing, so the repair lands on a right one."""
     blamed = flow.at(finding.cell, finding.line) if finding.cell and finding.line else None
-    if blamed and blamed.text in {step.text for step in theirs}:
-        lost = thrown_away(flow, theirs)
-        if lost and flow.position(lost) < flow.position(blamed) and finding.cause is Cause.WRONG:
-            return replace(finding, cell=lost.cell, line=lost.line)
+    is_right = blamed and blamed.text in {step.text for step in theirs}
+    if is_right and finding.cause is Cause.WRONG and (lost := thrown_away(flow, theirs)):
+        return replace(finding, cell=lost.cell, line=lost.line)
     return finding
 
 
 def _placed(finding: Finding, fix: Fix, observed: Observed, *, own_fault: bool) -> Finding:
     """Points to the repaired statement, unless an exception in it or before it says more."""
     step, flow = fix.step, observed.flow
+    if fix.replaced and not observed.is_own(step):  # A step is missing after this given one.
+        step = next(filter(observed.is_own, flow.after({step})), step)
     raised = flow.at(finding.cell, finding.line) if finding.cell and finding.line else None
     if own_fault and raised and (raised == step or not raised.is_definition):
         failure = observed.failures.stopped.get(raised)

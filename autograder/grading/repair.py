@@ -13,7 +13,7 @@ from dataclasses import replace
 from autograder.checks.agreement import agree
 from autograder.checks.base import DEFAULT_RULE, Check
 from autograder.checks.finding import Cause, Finding
-from autograder.flow import Step, flow_of
+from autograder.flow import Flow, Step, flow_of
 from autograder.grading.fixes import Fix, Source
 from autograder.grading.judge import judge
 from autograder.grading.observed import Observed
@@ -39,6 +39,8 @@ class Repairs:
         self.cleared = frozenset(step for check in proving for step in self.made_from[check.id])
         """The statements behind a value that is right."""
         self._tested = frozenset().union(*map(observed.names, proving))
+        blank = (c for c in checks if findings[c.id].cause in (Cause.MISSING, Cause.UNWRITTEN))
+        self._unanswered = frozenset().union(*map(observed.names, blank))
         self.submitted = observed
         self.unrepaired = replace(
             observed,
@@ -99,7 +101,11 @@ class Repairs:
         changed = [
             fix
             for fix in fixes
-            if (fix.step.text not in solution.texts or not fix.replaced)
+            if (
+                fix.step.text not in solution.texts
+                or not fix.replaced
+                or _adds_a_step(fix, observed.flow)
+            )
             and (fix in own or not (fix.step.is_definition and fix.step.makes & self._tested))
         ]
         suspects = self._differing(changed) if len(changed) > 1 else changed
@@ -112,15 +118,22 @@ class Repairs:
             yield (*(fix for fix in tried if fix != blamed), blamed)
 
     def _fixes(self, check: Check) -> Iterator[Fix]:
-        """For each of the student's own statements behind a check that the solution also has."""
+        """For each of the student's own statements behind a check that the solution also has.
+
+        A given one counts where the solution goes on to change its value, and the student does not.
+        """
         assert self._solution
         observed, steps = self.unrepaired, self.feeders[check.id]
         solution = self._solution.flow(self._version)
         theirs = self._solution.feeders(check, self._version)
         last = {name: step for step in steps for name in step.makes}
-        for step in filter(observed.is_own, steps):
+        for step in steps:
             final = frozenset(name for name in step.makes if last[name] == step)
-            if fix := fix_for(step, final, observed.flow, solution, theirs, observed.found.aliases):
+            is_own = observed.is_own(step)
+            if not is_own and (step.is_typed_in or step.makes & self._unanswered):
+                continue
+            fix = fix_for(step, final, observed.flow, solution, theirs, observed.found.aliases)
+            if fix and (is_own or _adds_a_step(fix, observed.flow)):
                 yield replace(fix, version=self._version)
 
     def _differing(self, fixes: list[Fix]) -> list[Fix]:
@@ -222,6 +235,13 @@ def _with(observed: Observed, fixes: tuple[Fix, ...]) -> Observed:
     """Of two fixes of one statement, the one that puts something in stays."""
     merged = sorted(observed.fixes + fixes, key=lambda fix: bool(fix.replaced))
     return replace(observed, fixes=tuple({fix.step: fix for fix in merged}.values()))
+
+
+def _adds_a_step(fix: Fix, flow: Flow) -> bool:
+    """Whether it makes up for a later change to the value, which the notebook leaves out."""
+    return not fix.code and any(
+        twin.text not in flow.texts and twin.reads & twin.makes for twin in fix.replaced
+    )
 
 
 def _computes_nothing(step: Step) -> bool:

@@ -64,6 +64,17 @@ def test_a_result_that_was_not_kept_is_pointed_at(make_lesson):
     assert lesson.losses(cells[0], "df.head(9)", cells[2]) == {"mean": 3}
 
 
+def test_a_step_that_was_left_out_is_charged_once(make_lesson):
+    take, use = "v = df.y.to_numpy()", "mean = v.mean()\nlow = v.min()"
+    cells = "df = df[df.x > 4]", take, "v = v[v > 5]", use
+    lesson = Tabular(make_lesson, values("mean", "low"), *cells)
+    assert lesson.losses(cells[0], take, use) == {"mean": 3}
+    lesson = Tabular(
+        make_lesson, values("mean", "low"), "df = df[df.y > 5]", use.replace("v.", "df.y.")
+    )
+    assert lesson.losses(use.replace("v.", "df.y.")) == {"mean": 2}
+
+
 def test_the_line_that_raised_is_named(lesson):
     check = lesson.checks(*changed("quantile(v, 0.1)", "quantile(w, 0.1)"))["spread"]
     assert (check.cause, check.cell, check.line) == ("raised", 2, 2)
