@@ -36,13 +36,13 @@ def _telling_words(data: bytes) -> bytes:
     return b"".join(word + ending for word, ending in endings.items() if not word.isascii())
 
 
-def write_atomic(path: Path, *parts: str | bytes) -> None:
+def write_atomic(path: Path, content: str | bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{uuid.uuid4().hex}.partial")
     try:
-        with partial.open("wb") as file:
-            for part in parts:
-                file.write(part.encode(errors="replace") if isinstance(part, str) else part)
+        partial.write_bytes(
+            content.encode(errors="replace") if isinstance(content, str) else content
+        )
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)

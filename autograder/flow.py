@@ -216,6 +216,8 @@ def _changed_in_place(statement: ast.AST) -> Iterator[str]:
         match node:
             case ast.Subscript(ctx=ast.Store() | ast.Del()) | ast.Attribute(ctx=ast.Store()):
                 yield root_of(node) or ""
+            case ast.AugAssign(ast.Name(name)):
+                yield name
             case ast.Expr(ast.Call(ast.Attribute(_, "shuffle") | ast.Name("shuffle"), [first, *_])):
                 yield root_of(first) or ""
             case ast.Call(ast.Attribute(owner, method), _, keywords):

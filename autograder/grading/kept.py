@@ -43,7 +43,7 @@ class Kept:
     def put(self, key: str, data: bytes) -> None:
         with suppress(OSError):
             private_folder(self._course)
-            write_atomic(self._folder / key, _checksum(data), data)
+            write_atomic(self._folder / key, _checksum(data) + data)
 
     def _drop_the_least_used(self) -> None:
         files = {path: path.stat() for path in self._folder.iterdir()}

@@ -183,3 +183,15 @@ def test_a_repair_of_several_statements_points_to_the_one_that_is_wrong(make_les
     lesson = Tabular(make_lesson, rubric, base, "low = df.y.min()", "high = df.y.max()")
     wrong = "base = df.x.sum() / len(df)", "low = df.x.min()", "high = df.x.max()"
     assert lesson.losses(*wrong) == {"gap": 3}
+
+
+def test_a_function_that_changes_its_input_costs_once(make_lesson):
+    rest = (
+        "x = df.x.to_numpy(copy=True)",
+        "d = centred(x)",
+        "top = x.max() * 2",
+        "low = x.min() + 1",
+    )
+    right = "def centred(a):\n    return a - a.mean()"
+    lesson = Tabular(make_lesson, values("d", "top", "low"), right, *rest)
+    assert len(lesson.losses("def centred(a):\n    a -= a.mean()\n    return a", *rest)) == 1
