@@ -5,7 +5,7 @@ import builtins
 import re
 import warnings
 from functools import lru_cache
-from threading import Lock
+from threading import RLock
 from typing import cast
 
 _PROBE_NAMES = frozenset({"np", "pd", "rng", *vars(builtins)})
@@ -17,7 +17,18 @@ _MARGIN = re.compile(r"^[^\s#]", re.MULTILINE)
 _BINDING = re.compile(r"^[ \t]*(?:(?:def|class)[ \t]+(\w+)|([\w, \t，]+?)[=＝](?!=))", re.MULTILINE)
 _WRAPPERS = frozenset({"array", "asarray", "float", "float32", "float64", "int", "round", "Series"})
 _MAX_CHARS = 200_000
-_PARSING = Lock()  # The warnings filter is shared by all threads.
+_PARSING = RLock()
+"""All threads share the warnings filter, and on Python 3.11 the parser's count of its depth."""
+
+
+def syntax_tree(text: str) -> ast.Module:
+    with _PARSING:
+        return ast.parse(text)  # noqa: TID251
+
+
+def expression_tree(text: str) -> ast.Expression:
+    with _PARSING:
+        return ast.parse(text, mode="eval")  # noqa: TID251
 
 
 def parse(source: str) -> ast.Module | None:
@@ -37,8 +48,8 @@ def parse_or_error(source: str) -> ast.Module | SyntaxError:
     with _PARSING, warnings.catch_warnings(action="ignore"):
         try:
             if not indented:
-                return ast.parse(python)
-            block = ast.increment_lineno(ast.parse(f"if 1:\n{python}\n").body[0], -1)
+                return syntax_tree(python)
+            block = ast.increment_lineno(syntax_tree(f"if 1:\n{python}\n").body[0], -1)
             return ast.Module(cast(ast.If, block).body, [])
         except SyntaxError as error:
             return SyntaxError(error.msg, ("", (error.lineno or 1) - indented, 0, ""))
@@ -103,7 +114,7 @@ def names_bound(source: str) -> frozenset[str]:
 @lru_cache(maxsize=1024)
 def notebook_names(expression: str, setup: str = "") -> frozenset[str]:
     """The notebook's own variables that a probe uses."""
-    tree = ast.parse(expression, mode="eval")
+    tree = expression_tree(expression)
     inner = {
         n.id for n in ast.walk(tree) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)
     }
@@ -113,7 +124,7 @@ def notebook_names(expression: str, setup: str = "") -> frozenset[str]:
 
 
 def is_target(expression: str) -> bool:
-    return root_of(ast.parse(expression, mode="eval").body) is not None
+    return root_of(expression_tree(expression).body) is not None
 
 
 def is_typed_in(statement: ast.stmt) -> bool:

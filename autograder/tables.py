@@ -6,19 +6,20 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, NonNegativeFloat, model_validator
 
 from autograder.messages import Language
+from autograder.source import expression_tree, syntax_tree
 from autograder.values.model import Opaque, Value
 
 
 def _expression(source: str) -> str:
     try:
-        return ast.unparse(ast.parse(source.strip(), mode="eval"))
+        return ast.unparse(expression_tree(source.strip()))
     except SyntaxError as error:
         raise ValueError(f"`{source}` is not a Python expression ({error.msg})") from None
 
 
 def _statements(source: str) -> str:
     try:
-        ast.parse(source)
+        syntax_tree(source)
     except SyntaxError as error:
         raise ValueError(f"line {error.lineno} is not Python ({error.msg})") from None
     return source

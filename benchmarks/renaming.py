@@ -26,7 +26,7 @@ from autograder.grading.trial import Trial
 from autograder.kernel.environment import cores
 from autograder.kernel.runner import LocalRunner
 from autograder.rubric.assignment import load_assignment, load_notebook
-from autograder.source import parse
+from autograder.source import parse, syntax_tree
 
 
 def with_other_names(notebook, names):
@@ -34,7 +34,7 @@ def with_other_names(notebook, names):
     cells = []
     for cell in notebook.cells:
         if cell.kind == "code" and parse(cell.source):
-            tree = ast.parse(ast.unparse(parse(cell.source)))
+            tree = syntax_tree(ast.unparse(parse(cell.source)))
             for node in ast.walk(tree):
                 for field in ("id", "name") if not isinstance(node, ast.alias) else ():
                     if getattr(node, field, None) in others:

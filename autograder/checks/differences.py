@@ -9,7 +9,7 @@ import numpy as np
 
 from autograder.messages import Message
 from autograder.runs import Probe
-from autograder.source import notebook_names
+from autograder.source import expression_tree, notebook_names
 from autograder.values.compare import Difference, Rule
 from autograder.values.forms import preview
 from autograder.values.model import Formula, Frame, Opaque, Series, Sparse, Unordered
@@ -22,14 +22,14 @@ _CONVERSIONS = re.compile(
 def name_of(expression: str, setup: str = "") -> str:
     """A probe as feedback shows it. The teacher's own code in it may be a part of the solution."""
     own = notebook_names(expression, setup) - {"np", "pd"}
-    plain = _plain(ast.parse(expression, mode="eval").body, own)
+    plain = _plain(expression_tree(expression).body, own)
     return plain or ", ".join(sorted(own) or files_in(expression)) or "…"
 
 
 def is_plain(probe: Probe) -> bool:
     """Whether it gives one of the student's own values, and not something that we made of them."""
     own = notebook_names(probe.expression, probe.setup)
-    return _plain(ast.parse(probe.expression, mode="eval").body, own) is not None
+    return _plain(expression_tree(probe.expression).body, own) is not None
 
 
 def _plain(node: ast.expr, own: Set[str]) -> str | None:
@@ -61,7 +61,7 @@ def files_in(expression: str) -> list[str]:
 def _part_at(probe: Probe, rule: Rule, place: str) -> tuple[Probe, str]:
     """`b` and `[3]`, for `{"a": a, "b": b}` at `["b"][3]`."""
     items: list[tuple[str, ast.expr]] = []
-    match ast.parse(probe.expression, mode="eval").body:
+    match expression_tree(probe.expression).body:
         case ast.Dict(keys=keys, values=values):
             items = [(ast.unparse(k), v) for k, v in zip(keys, values, strict=True) if k]
         case ast.List(elts=elements) | ast.Tuple(elts=elements) if not rule.any_order:

@@ -109,7 +109,8 @@ def _same_points(got: Array, want: Array) -> bool:
         return False
     if _RULE.close(got, want).all():
         return True
-    got, want = (a[np.lexsort(np.atleast_2d(a.astype(np.float32).T)[::-1])] for a in (got, want))
+    with np.errstate(over="ignore"):
+        got, want = (a[np.lexsort(np.atleast_2d(a.astype("f4").T)[::-1])] for a in (got, want))
     return bool(_RULE.close(got, want).all())
 
 

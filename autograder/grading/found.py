@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from autograder.messages import Message, Translatable
 from autograder.runs import CellRun, Observation, Probe, RunResult
-from autograder.source import notebook_names
+from autograder.source import expression_tree, notebook_names
 from autograder.values.codec import encode
 
 _NUMBER = re.compile(
@@ -93,9 +93,9 @@ def _renamed(probe: Probe, pairs: tuple[tuple[str, str], ...]) -> Probe:
 
     class Rename(ast.NodeTransformer):
         def visit_Name(self, node: ast.Name) -> ast.expr:
-            return ast.parse(names[node.id], mode="eval").body if node.id in names else node
+            return expression_tree(names[node.id]).body if node.id in names else node
 
-    tree = Rename().visit(ast.parse(probe.expression, mode="eval"))
+    tree = Rename().visit(expression_tree(probe.expression))
     return probe._replace(expression=ast.unparse(tree))
 
 

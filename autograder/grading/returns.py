@@ -10,6 +10,7 @@ from autograder.flow import Step
 from autograder.grading.failures import is_stub
 from autograder.grading.observed import Observed
 from autograder.messages import Message
+from autograder.source import expression_tree
 
 
 def without_return(
@@ -18,7 +19,7 @@ def without_return(
     """`steps` are the statements that the check's value is made from."""
     if not _met_none(check, observed, steps):
         return None
-    probes = [ast.parse(probe.expression, mode="eval") for probe in check.probes.values()]
+    probes = [expression_tree(probe.expression) for probe in check.probes.values()]
     used = {name for tree in probes for name in _results_used(tree)}
     used |= {name for step in steps for node in step.nodes for name in _results_used(node)}
     for step in steps:

@@ -1,6 +1,5 @@
 """What a student's runs and the solution's have in common."""
 
-import ast
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
@@ -9,7 +8,7 @@ from autograder.flow import files_named
 from autograder.kernel.protocol import TOO_LARGE
 from autograder.notebook import Notebook
 from autograder.runs import Cells, Probe, Runner, RunRequest, RunResult, Scenario
-from autograder.source import notebook_names
+from autograder.source import expression_tree, notebook_names
 
 
 def code_of(notebook: Notebook) -> Cells:
@@ -23,7 +22,7 @@ def names_in(probes: Iterable[Probe]) -> frozenset[str]:
 
 @lru_cache(maxsize=2048)
 def _names_in(probe: Probe) -> frozenset[str]:
-    files = files_named(ast.parse(probe.expression, mode="eval"))
+    files = files_named(expression_tree(probe.expression))
     return notebook_names(probe.expression, probe.setup) | files
 
 

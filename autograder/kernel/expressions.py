@@ -10,6 +10,7 @@ from types import CodeType
 from typing import NamedTuple
 
 from autograder.runs import Probe
+from autograder.source import expression_tree
 
 _PROVIDED = frozenset({"np", "pd", "rng"})
 _BUILTINS = dict(vars(builtins))
@@ -34,7 +35,7 @@ class Compiled(NamedTuple):
 
 @lru_cache(maxsize=2048)
 def compiled(probe: Probe) -> Compiled:
-    tree = ast.parse(probe.expression.strip(), mode="eval")
+    tree = expression_tree(probe.expression.strip())
     code = compile(tree, "<probe>", "eval", optimize=0)
     setup = compile(probe.setup, "<setup>", "exec", optimize=0)
     names = names_read(code) - _PROVIDED - _bound_by(probe.setup)

@@ -10,7 +10,7 @@ from autograder.authoring.draft.flow import ancestors
 from autograder.authoring.draft.steps import Step, printed
 from autograder.grading.slips.edits import called
 from autograder.runs import Probe
-from autograder.source import read_by
+from autograder.source import expression_tree, read_by
 
 _READERS = {
     "csv": ("pd.read_csv({!r}).filter(regex='^(?!Unnamed)')", ""),
@@ -98,7 +98,7 @@ def probe_of_uses(uses: list[str], kept: list[int]) -> Probe:
     groups = [uses[start : place + 1] for start, place in zip(starts, kept, strict=False)]
     items = [group[0] if len(group) == 1 else f"({', '.join(group)})[-1]" for group in groups]
     text = items[0] if len(items) == 1 else f"[{', '.join(items)}]"
-    return Probe(ast.unparse(ast.parse(text, mode="eval")))
+    return Probe(ast.unparse(expression_tree(text)))
 
 
 def later_values(answer: Answer, lesson: Lesson) -> list[Answer]:

@@ -16,7 +16,7 @@ from autograder.authoring.secrets import code_lines, squeezed
 from autograder.grading.slips.edits import called
 from autograder.messages import Language, Message
 from autograder.notebook import Cell, Notebook
-from autograder.source import parse
+from autograder.source import parse, syntax_tree
 
 _UNGUESSABLE = ("random_state", "stratify", "seed")
 _PLUMBING = {"axis", "inplace", "keepdims", "drop", "dtype", "ascending", "reverse", "index"}
@@ -114,11 +114,11 @@ def _stub(step: Step, wanted: list[str]) -> Iterator[str]:
 
 
 def _signatures(node: ast.FunctionDef | ast.ClassDef) -> str:
-    copy = ast.parse(ast.unparse(node)).body[0]
+    copy = syntax_tree(ast.unparse(node)).body[0]
     for part in ast.walk(copy):
         if isinstance(part, ast.FunctionDef):
             docstring = part.body[:1] if ast.get_docstring(part) else []
-            part.body = docstring + ast.parse(CODE_STUB).body
+            part.body = docstring + syntax_tree(CODE_STUB).body
     return re.sub(r"( +)raise NotImplementedError", rf"\1{_YOUR_CODE}\n\g<0>", ast.unparse(copy))
 
 

@@ -14,7 +14,7 @@ from autograder.checks.finding import Cause
 from autograder.notebook import Notebook
 from autograder.records.prediction import looks_ahead
 from autograder.records.text import wording
-from autograder.source import bound_by, parse, root_of
+from autograder.source import bound_by, expression_tree, parse, root_of
 from autograder.values.codec import decode, encode
 from autograder.values.compare import EXACT, same
 from autograder.values.model import Value
@@ -61,7 +61,7 @@ def _survives(earlier: str, final: str) -> bool:
 
 def settings_of(notebook: Notebook, probe: str) -> Iterator[Value]:
     """The knob's value after each statement that sets it; NaN where that cannot be read."""
-    knob = ast.parse(probe, mode="eval").body
+    knob = expression_tree(probe).body
     name = root_of(knob) or ""
     names: dict[str, Any] = {}
     for tree in filter(None, (parse(cell.source) for cell in notebook.code if name in cell.source)):

@@ -24,7 +24,7 @@ from autograder.files import decode_text
 from autograder.flow import flow_of
 from autograder.messages import Message
 from autograder.runs import Probe, RunResult
-from autograder.source import names_bound
+from autograder.source import names_bound, syntax_tree
 
 TESTS_FOLDER = "tests"
 """In the reference folder. It holds `<check id>.py` for each hidden test, and these two."""
@@ -158,7 +158,9 @@ def _details(outcome: Outcome) -> Iterator[Message]:
 def _subjects(test: Test, evidence: Evidence) -> list[str]:
     """The notebook's variables that a test is about."""
     own = names_bound(statements_of(test.code)) | {"np", "pd", *vars(builtins)}
-    local = {n.arg for n in ast.walk(ast.parse(statements_of(test.code))) if isinstance(n, ast.arg)}
+    local = {
+        n.arg for n in ast.walk(syntax_tree(statements_of(test.code))) if isinstance(n, ast.arg)
+    }
     return [name for name in test.reads if name in test.shadowing or name not in own | local]
 
 
@@ -170,7 +172,7 @@ def _cell_of(names: list[str], evidence: Evidence) -> int | None:
 
 def _syntax_problems(code: str) -> Iterator[Message]:
     try:
-        ast.parse(statements_of(code))
+        syntax_tree(statements_of(code))
     except (SyntaxError, ValueError) as error:
         yield Message("test-not-python", error=str(error))
 

@@ -34,7 +34,7 @@ def in_outputs(check: ValueCheck, answer: Observation, survey: Survey) -> Iterat
     few = sum(count for count in precise.values() if count <= MAX_PARTS) <= MAX_PLACES
     for cell, numbers in printed.items():
         for place, part in _places(cell, numbers, wanted.size):
-            ratio = part[0].value / (wanted.flat[0] or 1)
+            ratio = part[0].value / (wanted.item(0) or 1)
             if not all(number.digits >= 2 or is_precise(number) for number in part):
                 continue
             if not any(abs(ratio / power - 1) < 0.06 for power in (1, *POWERS)):

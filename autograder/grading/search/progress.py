@@ -19,7 +19,7 @@ from autograder.grading.running import names_in
 from autograder.grading.search.survey import Survey, parts_of, sizes_of, written_by_student
 from autograder.messages import Translatable
 from autograder.runs import Observation, Pin, Probe
-from autograder.source import notebook_names
+from autograder.source import notebook_names, syntax_tree
 from autograder.values.forms import as_array
 from autograder.values.model import Opaque
 
@@ -41,7 +41,7 @@ class Way(NamedTuple):
 def call_in(check: ValueCheck) -> ast.Call | None:
     """The first call of a function of the notebook's in the check's probe."""
     names = notebook_names(check.probe, check.setup)
-    calls = (node for node in ast.walk(ast.parse(check.probe)) if isinstance(node, ast.Call))
+    calls = (node for node in ast.walk(syntax_tree(check.probe)) if isinstance(node, ast.Call))
     return next((c for c in calls if isinstance(c.func, ast.Name) and c.func.id in names), None)
 
 

@@ -23,7 +23,7 @@ from autograder.grading.search.progress import (
 )
 from autograder.grading.search.survey import Held, parts_of, sizes_of
 from autograder.runs import Observation, Probe
-from autograder.source import names_bound, notebook_names
+from autograder.source import names_bound, notebook_names, syntax_tree
 from autograder.values.compare import Rule, same
 from autograder.values.model import Value
 
@@ -176,7 +176,7 @@ def _names_between(rubrics: Probe, own: Probe) -> dict[str, str]:
     """What stands in the student's expression where the rubric's has a name."""
     names = notebook_names(rubrics.expression, rubrics.setup)
     pending: list[tuple[ast.AST, ast.AST]] = [
-        (ast.parse(rubrics.expression), ast.parse(own.expression))
+        (syntax_tree(rubrics.expression), syntax_tree(own.expression))
     ]
     found = {}
     while pending:
@@ -247,7 +247,7 @@ def _in_parts(answer: Value, held: list[Held], rule: Rule) -> Place | None:
         for label, each in chosen.items()
     )
     probe = Probe(
-        ast.unparse(ast.parse(f"{{{items}}}" if isinstance(answer, dict) else f"[{items}]"))
+        ast.unparse(syntax_tree(f"{{{items}}}" if isinstance(answer, dict) else f"[{items}]"))
     )
     name = ", ".join(each.variable for each in chosen.values())
     return Place(max(each.place.cell for each in chosen.values()), probe, name=name)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from autograder.notebook import Cell, Notebook
-from autograder.source import parse
+from autograder.source import expression_tree, parse
 
 _Node = TypeVar("_Node", bound=ast.AST)
 _SHOWING = frozenset({"print", "display", "plt", "sns", "ax", "axes", "fig", "warnings"})
@@ -57,7 +57,7 @@ def altered(node: _Node, **fields: Any) -> _Node:
 
 def expression(template: str, *parts: ast.AST) -> ast.expr:
     text = template.format(*(f"({ast.unparse(part)})" for part in parts))
-    return ast.parse(text, mode="eval").body
+    return expression_tree(text).body
 
 
 def called(node: ast.AST) -> str:
