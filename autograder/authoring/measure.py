@@ -144,18 +144,24 @@ class Measurer:
         reference = self.reference
         probes = tuple(Probe(name) for name in reference.shown.names if name.isidentifier())
         request = request_for(code_of(notebook), probes, replace(reference.public, seed=seed))
-        return reference.runner.run(replace(request, limits=reference.limits, shown=True))
+        request = replace(request, limits=reference.limits, shown=True, pictures=False)
+        return reference.runner.run(request)
+
+    @cached_property
+    def _under_two_seeds(self) -> tuple[RunResult, RunResult]:
+        solution = self.reference.solution.notebook
+        return self._run(solution, 0), self._run(solution, 1)
 
     @cached_property
     def _printed(self) -> set[tuple[int, str]]:
         """What the solution prints in every run. A function's result may be nowhere else."""
-        first, second = (self._run(self.reference.solution.notebook, seed) for seed in (0, 1))
+        first, second = self._under_two_seeds
         return _printed_in(first) & _printed_in(second)
 
     @cached_property
     def _results(self) -> dict[Probe, Value]:
         """The solution's variables that have a plain value, and the same one in every run."""
-        first, second = (self._run(self.reference.solution.notebook, seed) for seed in (0, 1))
+        first, second = self._under_two_seeds
         ends = ((p, first.last(p), second.last(p)) for p in map(Probe, first.names))
         return {
             p: a.value for p, a, b in ends if a and b and a.wire == b.wire and is_plain(a.value)
