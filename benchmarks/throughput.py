@@ -109,8 +109,7 @@ def ours(assignment, out="out"):
         fine = ("passed", "review") if classes.has_own_names(number) else ("passed",)
         lost = [c["id"] for c in result["checks"] if not c["manual"] and c["status"] not in fine]
         assert result["status"] == "graded", result
-        if lost and not classes.makes_a_slip(number):
-            print("Right work lost points:", assignment.name, result["student"], *lost)
+        assert classes.makes_a_slip(number) or not lost, (assignment.name, result["student"], lost)
     return elapsed_s
 
 
