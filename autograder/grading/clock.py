@@ -67,10 +67,14 @@ def _seeds_in(node: ast.AST) -> Iterator[ast.expr]:
 
 def _reads_a_clock(node: ast.AST) -> bool:
     calls = (inner for inner in ast.walk(node) if isinstance(inner, ast.Call))
-    return any(
-        _CLOCKS.fullmatch(_name_of(call)) or ast.unparse(call.func) == "time.strftime"
-        for call in calls
-    )
+    return any(map(_is_a_clock, calls))
+
+
+def _is_a_clock(call: ast.Call) -> bool:
+    match call.func:
+        case ast.Attribute(ast.Name("time"), "strftime"):
+            return True
+    return bool(_CLOCKS.fullmatch(_name_of(call)))
 
 
 def _name_of(call: ast.Call) -> str:

@@ -157,10 +157,9 @@ def _details(outcome: Outcome) -> Iterator[Message]:
 
 def _subjects(test: Test, evidence: Evidence) -> list[str]:
     """The notebook's variables that a test is about."""
-    own = names_bound(statements_of(test.code)) | {"np", "pd", *vars(builtins)}
-    local = {
-        n.arg for n in ast.walk(syntax_tree(statements_of(test.code))) if isinstance(n, ast.arg)
-    }
+    code = statements_of(test.code)
+    own = names_bound(code) | {"np", "pd", *vars(builtins)}
+    local = {n.arg for n in ast.walk(syntax_tree(code)) if isinstance(n, ast.arg)}
     return [name for name in test.reads if name in test.shadowing or name not in own | local]
 
 

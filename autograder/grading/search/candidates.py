@@ -25,6 +25,11 @@ class Candidate(NamedTuple):
     """What it has to be divided by."""
 
 
+def is_near(ratio: complex, power: float) -> bool:
+    """A quick sieve before the real comparison."""
+    return abs(ratio / power - 1) < 0.06
+
+
 def power_of_ten(seen: Observation, answer: Observation, rule: Rule) -> float | None:
     """The factor, if the value is the answer in another unit, such as percent."""
     got, want = as_numbers(seen.value), as_numbers(answer.value)
@@ -32,7 +37,7 @@ def power_of_ten(seen: Observation, answer: Observation, rule: Rule) -> float | 
         return None
     at = np.abs(np.nan_to_num(want)).argmax()
     with np.errstate(all="ignore"):
-        near = (power for power in POWERS if abs(got.flat[at] / want.flat[at] / power - 1) < 0.06)
+        near = (power for power in POWERS if is_near(got.flat[at] / want.flat[at], power))
         return next((power for power in near if agree(scaled(seen, power), answer, rule)), None)
 
 

@@ -6,7 +6,13 @@ from dataclasses import replace
 from autograder.checks.agreement import agree
 from autograder.checks.value import ValueCheck
 from autograder.grading.found import Place, Printed, printed_in
-from autograder.grading.search.candidates import MAX_PLACES, POWERS, Candidate, power_of_ten
+from autograder.grading.search.candidates import (
+    MAX_PLACES,
+    POWERS,
+    Candidate,
+    is_near,
+    power_of_ten,
+)
 from autograder.grading.search.survey import MAX_PARTS, Survey
 from autograder.runs import Observation
 from autograder.values.forms import as_numbers
@@ -37,7 +43,7 @@ def in_outputs(check: ValueCheck, answer: Observation, survey: Survey) -> Iterat
             ratio = part[0].value / (wanted.item(0) or 1)
             if not all(number.digits >= 2 or is_precise(number) for number in part):
                 continue
-            if not any(abs(ratio / power - 1) < 0.06 for power in (1, *POWERS)):
+            if not any(is_near(ratio, power) for power in (1, *POWERS)):
                 continue
             seen = place.values(survey.run)[0]
             if agree(seen, answer, check.rule):
