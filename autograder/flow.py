@@ -176,7 +176,7 @@ def flow_of(notebook: Notebook) -> Flow:
 
 
 def files_named(node: ast.AST) -> frozenset[str]:
-    texts = (n.value for n in ast.walk(node) if isinstance(n, ast.Constant))
+    texts = (n.value for n in _nodes_in(node) if isinstance(n, ast.Constant))
     names = (t for t in texts if isinstance(t, str) and len(t) < 200 and _FILE_NAME.fullmatch(t))
     return frozenset(re.split(r"[\\/]", name)[-1] for name in names)
 
@@ -235,7 +235,7 @@ def _free_names(node: ast.AST) -> frozenset[str]:
         return inner | {root_of(node.target) or ""}
     if isinstance(node, ast.FunctionDef | ast.Lambda | ast.expr):
         scope = isinstance(node, ast.FunctionDef | ast.Lambda) or hasattr(node, "generators")
-        for part in ast.walk(node) if scope else ():
+        for part in _nodes_in(node) if scope else ():
             match part:
                 case ast.arg(name) | ast.Name(name, ast.Store()) | ast.FunctionDef(name):
                     inner -= {name}
@@ -260,15 +260,16 @@ def _steps(cell: int, source: str) -> tuple[Step, ...]:
 
 
 def _step(cell: int, nodes: tuple[ast.stmt, ...]) -> Step:
-    makes, reads = set[str](), set[str]()
-    for node in nodes:
+    makes, reads, texts = set[str](), set[str](), [ast.unparse(node) for node in nodes]
+    for node, text in zip(nodes, texts, strict=True):
+        files = files_named(node)
         makes |= bound_by(node)
-        reads |= _free_names(node) | files_named(node)
+        reads |= _free_names(node) | files
         if not isinstance(node, ast.FunctionDef | ast.ClassDef):
             makes.update(_changed_in_place(node))
-        if isinstance(node, ast.Expr | ast.With) and "read" not in ast.unparse(node):
-            makes |= files_named(node)
-    text, end = "; ".join(map(ast.unparse, nodes)), nodes[-1].end_lineno or nodes[0].lineno
+        if isinstance(node, ast.Expr | ast.With) and "read" not in text:
+            makes |= files
+    text, end = "; ".join(texts), nodes[-1].end_lineno or nodes[0].lineno
     return Step(cell, nodes[0].lineno, end, text, frozenset(makes - {""}), frozenset(reads), nodes)
 
 

@@ -44,7 +44,7 @@ class Batch:
     carried: dict[str, Entry]
     stopping: bool = False
 
-    def add(self, handin: HandIn) -> None:
+    def graded(self, handin: HandIn) -> Entry:
         attempts = self._attempts_or_error(handin)
         if carried := self.carried.get(handin.student):
             attempts = [*(attempts if handin.file else ()), carried]
@@ -52,7 +52,7 @@ class Batch:
         unique: dict[str, Entry] = {}
         for attempt in attempts:
             unique.setdefault(attempt.id, attempt)
-        self.folder.add_attempts(list(unique.values()))
+        return self.folder.reported(list(unique.values()))
 
     def _attempts_or_error(self, handin: HandIn, retries_left: int = 1) -> list[Entry]:
         try:

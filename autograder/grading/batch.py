@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, closing
 from pathlib import Path
-from threading import Lock
 
 from autograder.grading.attempts import Batch, note_of
 from autograder.grading.cache import CachingRunner
@@ -17,7 +16,9 @@ from autograder.grading.reference import Reference
 from autograder.grading.renamed import former_name, starter_digest
 from autograder.grading.solution import load_solution
 from autograder.grading.submission import header_for
+from autograder.grading.workers import Workers
 from autograder.intake import HandIn
+from autograder.kernel.environment import cores
 from autograder.results import ClassResults
 from autograder.rubric.assignment import Assignment
 from autograder.runs import Host
@@ -26,6 +27,8 @@ from autograder.store import OutputFolder
 
 Track = Callable[[Iterator[object], int], Iterable[object]]
 """Passes on an item for each finished student, given their number; a progress bar."""
+_STUDENTS_PER_WORKER = 20
+"""Each worker fills its own caches first, which fewer would not repay."""
 
 
 def grade_class(
@@ -60,31 +63,26 @@ def grade_class(
         kept, reuse = kept_runs(assignment.course, host), options.reuse_cache
         caching = CachingRunner(host, folder.cache, kept=kept, reuse=reuse, jobs=jobs)
         drawn = (kept or Kept(assignment.course)) if reuse else None
-        reference = Reference(solution, caching, workspace, drawn)
-        memo = Memo(folder.cache, reference, options.language)
+        workers = stack.enter_context(closing(Workers()))
+        reference = Reference(solution, workers.share(caching), workspace, drawn)
+        memo = Memo(workers.share(folder.cache), reference, options.language)
         before = {handin.student: handin for handin in earlier}
         batch = Batch(reference, memo, folder, options, header, before, carried)
         absent = carried.keys() - {handin.student for handin in intake.handins}
         handins = [*intake.handins, *map(HandIn, absent)]
 
-        alone = Lock()
-
-        def add(handin: HandIn) -> None:
-            # While every run is in the cache, more threads would only fight over the interpreter.
-            with alone:
-                if not caching.has_missed:
-                    return batch.add(handin)
-            return batch.add(handin)
-
         # More students than kernels are under way, as several may wait for one shared run.
-        pool = stack.enter_context(ThreadPoolExecutor(2 * jobs))
+        at_once, processes = 2 * jobs, min(cores(), jobs, len(handins) // _STUDENTS_PER_WORKER)
+        grade = workers.start(lambda number: batch.graded(handins[number]), processes, at_once)
+        pool = stack.enter_context(ThreadPoolExecutor(at_once))
         try:
-            futures = [pool.submit(add, handin) for handin in handins]
+            futures = [pool.submit(lambda n: folder.take(grade(n)), n) for n in range(len(handins))]
             for _ in track((future.result() for future in as_completed(futures)), len(futures)):
                 pass
         except BaseException:
             batch.stopping = True
             pool.shutdown(wait=False, cancel_futures=True)
+            workers.close()  # First, or they would report the end of each run as our fault.
             host.close()
             raise
         return folder.finish(reference.untested)

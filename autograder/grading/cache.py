@@ -5,18 +5,29 @@ import re
 import sys
 import zlib
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
-from functools import cache
+from functools import cache, lru_cache
 from threading import Lock, Semaphore
 from typing import Protocol
 from weakref import WeakValueDictionary
 
 from pydantic import TypeAdapter
 
-from autograder.runs import CellRun, Ending, Observation, Runner, RunRequest, RunResult, placeless
+from autograder.runs import (
+    CellRun,
+    Cells,
+    Ending,
+    File,
+    Observation,
+    Probe,
+    Runner,
+    RunRequest,
+    RunResult,
+    placeless,
+)
 from autograder.values.codec import decoded_once
 
 _SHARED_BYTES = 64 * 2**20
@@ -40,9 +51,33 @@ def _adapter() -> TypeAdapter[RunResult]:
 
 
 def request_key(request: RunRequest, fingerprint: str) -> str:
-    """Code that reads the date, as to work out an age, gives another run on each day."""
-    day = any(_READS_THE_DATE.search(source) for _, source in request.cells) and date.today()
-    return key_of(fingerprint, day, replace(request, files=placeless(request.files), shared=False))
+    day = day_read_by((source for _, source in request.cells), request.files)
+    rest = replace(request, cells=(), probes=(), files=placeless(request.files), shared=False)
+    return key_of(fingerprint, day, _key_of_part(request.cells), _key_of_part(request.probes), rest)
+
+
+def day_read_by(sources: Iterable[str], files: Iterable[File]) -> date | None:
+    """Code that reads the date, as to work out an age, gives another result on each day."""
+    modules = (file for file in files if file.name.endswith((".py", ".ipynb")))
+    reads = any(map(_reads_the_date, sources)) or any(map(_module_reads_the_date, modules))
+    return date.today() if reads else None
+
+
+@lru_cache(maxsize=1024)
+def _reads_the_date(source: str) -> bool:
+    return bool(_READS_THE_DATE.search(source))
+
+
+@lru_cache(maxsize=1024)
+def _module_reads_the_date(file: File) -> bool:
+    with suppress(OSError):  # The run that needs the file will report it.
+        return bool(_READS_THE_DATE.search(file.source.read_text("latin-1")))
+    return False
+
+
+@lru_cache(maxsize=64)
+def _key_of_part(part: Cells | tuple[Probe, ...]) -> str:
+    return key_of(part)
 
 
 def key_of(*parts: object) -> str:
@@ -110,7 +145,6 @@ class CachingRunner:
         self._shared_bytes = 0
         self._set_apart: set[tuple[Store, bytes]] = set()
         self.fingerprint = runner.fingerprint
-        self.has_missed = False
 
     def run(self, request: RunRequest) -> RunResult:
         key = request_key(request, self.fingerprint)
@@ -130,7 +164,6 @@ class CachingRunner:
         store = self._kept if request.shared else self._store
         if store is not None and self._reuse and (stored := _load(store, key)):
             return stored
-        self.has_missed = True
         with self._slots:
             result = self._runner.run(request)
         # Trouble with the machine must not outlive it in the course.

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from autograder.checks.test import TESTS_FOLDER
-from autograder.grading.cache import key_of
+from autograder.grading.cache import day_read_by, key_of
 from autograder.grading.reference import Reference
 from autograder.grading.submission import unweighed
 from autograder.grading.trial import Trial
@@ -36,12 +36,16 @@ class Memo:
                 solution.variants,
             ),
             placeless(assignment.files + private),
+            day_read_by(
+                (cell.source for cell in solution.notebook.code), assignment.files + private
+            ),
             varied and replace(varied, files=placeless(varied.files)),
         )
 
     def key(self, blank: SubmissionResult, trial: Trial) -> str:
         own = trial.notebook, placeless(trial.own_files), trial.copies, trial.earlier
-        return key_of(self._basis, blank.model_dump_json(exclude={"max_score"}), own)
+        day = day_read_by((cell.source for cell in trial.notebook.code), trial.own_files)
+        return key_of(self._basis, day, blank.model_dump_json(exclude={"max_score"}), own)
 
     def get(self, key: str) -> tuple[SubmissionResult, str] | None:
         """A result, and the digest of its transcript."""

@@ -11,7 +11,7 @@ from autograder.errors import UserError
 from autograder.files import write_atomic
 from autograder.messages import Message
 from autograder.results import CheckResult, ClassResults, SubmissionResult, Transcript
-from autograder.similarity import Fingerprint, fingerprint, similar_pairs
+from autograder.similarity import similar_pairs
 from autograder.store.cache import Cache
 from autograder.store.changes import Grade, Rename, changes, grades, renames
 from autograder.store.final import Decided
@@ -38,7 +38,6 @@ class OutputFolder:
         self._reports = Reports(layout, header)
         self._entries: dict[str, Entry] = {}
         self._checks: dict[CheckResult, CheckResult] = {}
-        self._fingerprints: dict[str, Fingerprint] = {}
 
     @classmethod
     @contextmanager
@@ -69,7 +68,7 @@ class OutputFolder:
         self, result: SubmissionResult, transcript_key: str, transcript: Callable[[], Transcript]
     ) -> None:
         """Takes the automatic result of a student who has one attempt."""
-        self.add_attempts([self.attempt(result, transcript_key, transcript)])
+        self.take(self.reported([self.attempt(result, transcript_key, transcript)]))
 
     def attempt(
         self,
@@ -82,27 +81,30 @@ class OutputFolder:
             name, summary = self._notebooks.keep(
                 result.student, transcript_key, self._header.language, transcript
             )
-        self._fingerprints[name] = summary.fingerprint
-        # Most of a class's checks are alike to the letter, so one copy of each is kept.
-        checks = tuple(self._checks.setdefault(check, check) for check in result.checks)
-        return Entry.of(result.model_copy(update={"checks": checks}), name, summary, files)
+        return Entry.of(result, name, summary, files)
 
-    def add_attempts(self, attempts: Sequence[Entry]) -> None:
-        """Takes one student's attempts, likeliest first, and writes their report. Thread-safe."""
+    def reported(self, attempts: Sequence[Entry]) -> Entry:
+        """Writes the report on one student's attempts, likeliest first. A fork may call this."""
         entry = attempts[0].model_copy(update={"others": tuple(attempts[1:])})
         with disk_errors(self._layout.root):
-            if not self._entries:
-                # From here until `finish`, the reports and the gradebook may disagree.
-                self._layout.unfinished.touch()
+            # From here until `finish`, the reports and the gradebook may disagree.
+            self._layout.unfinished.touch()
         self._reports.write(*self._decided.result(entry))
-        self._entries[entry.result.student] = entry
+        return entry
+
+    def take(self, entry: Entry) -> None:
+        """Makes a reported student one of the class. Thread-safe."""
+        # Most of a class's checks are alike to the letter, so one copy of each is kept.
+        checks = tuple(self._checks.setdefault(check, check) for check in entry.result.checks)
+        result = entry.result.model_copy(update={"checks": checks})
+        self._entries[result.student] = entry.model_copy(update={"result": result})
 
     def finish(self, untested: tuple[str, ...] = ()) -> ClassResults:
         """Makes the added students the class, in order of id, and writes the class's files."""
         layout = self._layout
         entries = tuple(entry for _, entry in sorted(self._entries.items()))
         with disk_errors(layout.root):
-            prints = {e.result.student: self._fingerprint(e.notebook) for e in entries}
+            prints = {e.result.student: self._notebooks.fingerprint(e.notebook) for e in entries}
             found = {"similar": similar_pairs(prints), "untested": untested}
             header = self._header.model_copy(update=found)
             snapshot = Snapshot(header=header, entries=entries)
@@ -117,9 +119,6 @@ class OutputFolder:
             self._notebooks.prune({a.notebook for e in entries for a in (e, *e.others)})
             self.cache.prune()
             return publish(layout, snapshot)
-
-    def _fingerprint(self, notebook: str) -> Fingerprint:
-        return self._fingerprints.get(notebook) or fingerprint(self._notebooks.transcript(notebook))
 
     def _after(self, previous: Snapshot, snapshot: Snapshot) -> Snapshot:
         """Lets marks follow students whose id changed, and notes whose grade did."""

@@ -54,6 +54,12 @@ class Notebooks:
     def transcript(self, name: str) -> Transcript:
         return Transcript.model_validate_json((self._folder / f"{name}.json").read_bytes())
 
+    def fingerprint(self, name: str) -> Fingerprint:
+        with suppress(FileNotFoundError, ValidationError):  # An earlier release may have kept it.
+            summary = (self._folder / f"{name}.summary").read_bytes()
+            return Summary.model_validate_json(summary).fingerprint
+        return fingerprint(self.transcript(name))
+
     def prune(self, keep: Collection[str]) -> None:
         for path in self._folder.glob("*"):
             if path.stem not in keep:

@@ -1,6 +1,10 @@
 """With every cache and shortcut switched off, generated lessons get the same results."""
 
+import json
 import random
+import shutil
+import subprocess
+import sys
 from dataclasses import replace
 
 import pytest
@@ -57,7 +61,7 @@ class Unhurried:
     """Draws every figure, and evaluates every probe after every cell."""
 
     def __init__(self, host):
-        self.host, self.has_missed = host, True
+        self.host = host
 
     def __getattr__(self, name):
         return getattr(self.host, name)
@@ -93,3 +97,19 @@ def test_no_result_depends_on_an_optimisation(
     with LocalRunner(fresh=True) as unforked:
         host = unforked if fresh else shared_runner
         assert first == again == grade("off", host, reuse_cache=False, jobs=1)
+
+
+def test_workers_give_the_same_results_and_reports_as_one_process(tmp_path):
+    folder = write_class(tmp_path, random.Random(4), 3)
+    for copy in range(40):
+        shutil.copy(tmp_path / f"class/s{copy % 3}.ipynb", tmp_path / f"class/t{copy}.ipynb")
+
+    def grade(jobs):
+        out = tmp_path / f"out{jobs}"
+        command = ["grade", folder, tmp_path / "class", "--out", out, "--jobs", str(jobs)]
+        subprocess.run([sys.executable, "-m", "autograder", *command], check=True)
+        pages = {page.name: page.read_text() for page in (out / "students").iterdir()}
+        results = json.loads((out / "results.json").read_text())
+        return results["submissions"], results["similar"], pages
+
+    assert grade(2) == grade(1)

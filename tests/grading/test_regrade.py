@@ -1,8 +1,12 @@
 """What a second grading into the same folder reuses, and what it must not."""
 
+from datetime import date
+from types import SimpleNamespace
+
 import pytest
 from lessons import notebook_bytes, write_lesson
 
+from autograder.grading import cache
 from autograder.grading.batch import grade_class
 from autograder.grading.options import Options
 from autograder.kernel import environment
@@ -161,3 +165,15 @@ def test_the_fingerprint_covers_the_interpreter_and_every_package(monkeypatch):
     seen.add(environment.fingerprint())
     monkeypatch.setattr("platform.python_version", lambda: "3.99.0")
     assert len(seen | {environment.fingerprint()}) == 3
+
+
+@pytest.mark.parametrize("place", ["work.ipynb", "mine.py"])
+def test_work_that_reads_the_date_is_judged_anew_on_another_day(course, place, monkeypatch):
+    old = "FACTOR = 1.001" if place == "mine.py" else "centre ="
+    course.edit(f"class/near/{place}", old, f"import time; time.localtime(); {old}")
+    course.grade()
+    course.grade()
+    assert course.host.runs == 0
+    monkeypatch.setattr(cache, "date", SimpleNamespace(today=lambda: date(2001, 2, 3)))
+    assert course.grade() == {"exact": 2, "near": 0}
+    assert course.host.runs > 0
