@@ -9,7 +9,6 @@ from autograder.values.model import Array
 from autograder.values.vary import MAX_GROUPS, Change, Draw, decimals_of, is_measured
 
 NUMBER = re.compile(r"\s*[-+]?(?:(?:0|[1-9]\d*)(?:[.,]\d*)?|\.\d+)(?:[eE][-+]?\d+)?\s*", re.ASCII)
-_PLAIN_NUMBERS = re.compile(r"(?:-?+(?:0|[1-9][0-9]*+)(?:\.[0-9]*+)?+(?:\n(?!\Z)|\Z))++")
 _LABEL = re.compile(
     r"(?i:(?:^|[\W_])(?:id|no|index|year|date|timestamp|zip|zipcode|code)$)|[a-z]I[dD]$|[学编序]号|年份|日期"
 )
@@ -21,23 +20,12 @@ _GAPS = {"", "?", "-", "na", "n/a", "nan", "null", "none"}
 
 
 def numbers_in(cells: Sequence[str]) -> Array:
-    if _PLAIN_NUMBERS.fullmatch(lines := "\n".join(cells)) and lines.count("\n") < len(cells):
-        return np.array(cells, dtype=float)  # The same numbers, in a third of the time.
     return np.array([float(c.replace(",", ".")) if NUMBER.fullmatch(c) else np.nan for c in cells])
 
 
-def as_texts(
-    numbers: Array, old: Sequence[str], decimals: int | None, point: str = "."
-) -> list[str]:
-    """Numbers, each written as the cell that it replaces was. For NaN, that cell stays."""
-    if decimals == 0:
-        form = "\n".join("%.1f" if point in cell else "%.0f" for cell in old)
-    else:
-        form = "\n".join(["%r" if decimals is None else f"%.{decimals}f"] * len(old))
-    texts = (form % tuple(numbers.tolist())).replace(".", point).split("\n")
-    for at in np.flatnonzero(np.isnan(numbers)).tolist():
-        texts[at] = old[at]
-    return texts[: len(old)]
+def as_text(number: float, decimals: int | None) -> str:
+    """With no `decimals`, it has as many as it needs."""
+    return repr(number) if decimals is None else f"{number:.{decimals}f}"
 
 
 def heading_of(cells: Sequence[object]) -> str:
@@ -101,7 +89,7 @@ class Editor:
             if number != number:
                 continue
             if isinstance(cell, str):
-                yield at, as_texts(new[at : at + 1], [cell], decimals)[0]
+                yield at, as_text(number, 1 if decimals == 0 and "." in cell else decimals)
             else:
                 yield at, int(number) if type(cell) is int and number.is_integer() else number
 

@@ -10,11 +10,8 @@ import pandas as pd
 import pytest
 import scipy.io
 import scipy.sparse
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from autograder.datafiles import column_names, rewritten
-from autograder.datafiles.columns import NUMBER, numbers_in
 from autograder.values.vary import variation
 
 TABLE = pd.DataFrame(
@@ -239,10 +236,3 @@ def test_comments_above_a_table_stay(tmp_path):
     head = "# Scores of 2 classes, as in the book\n" * 5 + "id,score\n"
     (tmp_path / "t.csv").write_text(head + "7,1.5\n30,4.5\n")
     assert varied(tmp_path / "t.csv").read_text() == head + "7,2.5\n30,5.5\n"
-
-
-@settings(derandomize=True, max_examples=300, deadline=None)
-@given(st.lists(st.text("012.-\n", max_size=4) | st.floats().map(repr), max_size=4))
-def test_a_block_of_cells_is_read_as_each_cell_alone_is(cells):
-    alone = [float(cell) if NUMBER.fullmatch(cell) else np.nan for cell in cells]
-    assert np.array_equal(numbers_in(cells), alone, equal_nan=True)
