@@ -219,6 +219,9 @@ class Evidence(Protocol):
     def comes_by_chance(self, check: Check, seen: Observation) -> bool:
         """Whether a value is another on the same data, as one made from the clock is."""
 
+    def with_seeds_held(self, check: Check, seen: Observation) -> "Evidence":
+        """Runs in which the seeds behind a value are the same whatever the data."""
+
     def failed_before(self, probes: Iterable[Probe]) -> bool:
         """Whether code that these values are made from was written, but did not run to its end."""
 

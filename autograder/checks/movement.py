@@ -67,6 +67,8 @@ def unless_it_ever_moves(check: Check, evidence: Evidence, seen: Observation) ->
     """The same for the student's own model, whose accuracy may well come out the same twice."""
     if evidence.comes_by_chance(check, seen):
         return found(Cause.UNCONFIRMED, Message("value-by-chance"), cell=seen.cell)
+    # A random draw moves too, if its seed is made from the data.
+    evidence = evidence.with_seeds_held(check, seen)
     doubt = unless_it_moves(check, evidence, seen)
     if not doubt or doubt.cause is not Cause.PASTED or evidence.is_typed_in(check, seen):
         return doubt

@@ -1,8 +1,8 @@
-"""Finds random seeds that are read from the clock, which would leave a grade to chance."""
+"""Finds random seeds that come from the clock or the data, which would leave a grade to chance."""
 
 import ast
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from autograder.flow import Flow, Step
 from autograder.source import bound_by, read_by
@@ -15,6 +15,23 @@ _TAKES_A_SEED = re.compile(r"\w*seed|default_rng|RandomState|Random|SeedSequence
 
 
 def seeds_from_the_clock(flow: Flow) -> Iterator[tuple[int, ast.expr]]:
+    return _seeds(flow, _reads_a_clock)
+
+
+def computed_seeds(flow: Flow) -> list[ast.expr]:
+    """Those that are more than arithmetic on typed-in numbers, and so may depend on the data."""
+    return [seed for _, seed in _seeds(flow, _is_computed)]
+
+
+def _is_computed(node: ast.AST) -> bool:
+    parts = [part for part in ast.walk(node) if isinstance(part, ast.Call | ast.Subscript)]
+    makes_a_generator = (
+        isinstance(p, ast.Call) and _TAKES_A_SEED.fullmatch(_name_of(p)) for p in parts
+    )
+    return bool(parts) and not any(makes_a_generator)
+
+
+def _seeds(flow: Flow, is_source: Callable[[ast.AST], bool]) -> Iterator[tuple[int, ast.expr]]:
     """Each cell and expression: a seed itself, or what is assigned to a name used as one."""
     if not any(_CLOCKS.search(step.text) for step in flow.steps):
         return
@@ -25,7 +42,7 @@ def seeds_from_the_clock(flow: Flow) -> Iterator[tuple[int, ast.expr]]:
     timed: set[str] = set()
 
     def is_timed(value: ast.AST) -> bool:
-        return _reads_a_clock(value) or bool(read_by(value) & timed)
+        return is_source(value) or bool(read_by(value) & timed)
 
     for cell, node in nodes:
         match node:
@@ -33,7 +50,7 @@ def seeds_from_the_clock(flow: Flow) -> Iterator[tuple[int, ast.expr]]:
                 timed.add(alias)
             case ast.FunctionDef(name):
                 returns = (inner for inner in ast.walk(node) if isinstance(inner, ast.Return))
-                timed |= {name} if any(map(_reads_a_clock, returns)) else set()
+                timed |= {name} if any(map(is_source, returns)) else set()
             case ast.Assign(value=value) | ast.AnnAssign(value=ast.expr() as value) if is_timed(
                 value
             ):

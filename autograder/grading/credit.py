@@ -132,6 +132,17 @@ class _Ledger:
         return found if self.findings[check.id].cause is Cause.UNKNOWN else found.union(steps[-1:])
 
 
+def _found_behind_an_obstacle(ledger: _Ledger, check: Check) -> Verdict | None:
+    """The teacher decides on the first answer that it stopped. The others are right without it."""
+    is_stopped = ledger.findings[check.id].cause is Cause.OUR_MACHINE
+    if not is_stopped or check.id not in ledger.observed.found.repairs:
+        return None
+    if ledger.repairs.behind(check):
+        return _right_once_repaired(ledger, check)
+    ledger.repairs.find(check)
+    return None
+
+
 def _not_attempted_or_not_theirs(ledger: _Ledger, check: Check) -> Verdict | None:
     cause = ledger.findings[check.id].cause
     return ledger.as_found(check) if cause in (*_NOT_ATTEMPTED, Cause.OUR_MACHINE) else None
@@ -298,6 +309,7 @@ def _placed(finding: Finding, fix: Fix, observed: Observed, *, own_fault: bool) 
 
 
 _RULES: tuple[Callable[[_Ledger, Check], Verdict | None], ...] = (
+    _found_behind_an_obstacle,
     _not_attempted_or_not_theirs,
     _record_of_pasted_results,
     _true_record_of_a_slip,

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from autograder.checks.finding import Variant
 from autograder.flow import Step
 from autograder.grading.key import AnswerKey
+from autograder.grading.obstacles import Wrap
 from autograder.runs import Probe, Repair, Scenario
 
 _PACKED = "from autograder.kernel.inside.repairs import packed"
@@ -36,6 +37,8 @@ class Fix:
     sources: tuple[Source, ...] = ()
     version: Variant = ()
     keeps_random_state: bool = False
+    wraps: tuple[Wrap, ...] = ()
+    """Changes to the student's own expressions."""
 
     def repair(self, key: AnswerKey, scenario: Scenario) -> Repair:
         probes = tuple(source.probe(packed=True) for source in self.sources)

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from autograder.grading.fixes import Fix
 from autograder.messages import Message, Translatable
 from autograder.runs import CellRun, Observation, Probe, RunResult
 from autograder.source import expression_tree, notebook_names
@@ -47,6 +48,10 @@ class Place:
     def is_output(self) -> bool:
         return not self.probe or bool(self.probe.after and self.probe.setup)
 
+    @property
+    def is_inline(self) -> bool:
+        return self.is_output and ":inline" in self.name
+
     def values(self, run: RunResult) -> list[Observation]:
         if self.probe:
             return run.values(self.probe)
@@ -61,6 +66,8 @@ class Place:
     def words(self) -> Message:
         if not self.is_output:
             return Message("search-in-variable", name=self.name, cell=self.cell)
+        if self.is_inline:
+            return Message("search-in-code", cell=self.cell)
         return Message("search-in-output", cell=self.cell)
 
 
@@ -72,6 +79,8 @@ class Found:
     """By check id, as are the doubts."""
     doubts: Mapping[str, tuple[Translatable, ...]] = field(default_factory=dict)
     """Why the teacher has to decide."""
+    repairs: Mapping[str, tuple[Fix, ...]] = field(default_factory=dict)
+    """What had to be put right, in a step that no check covers, for the answer to be found."""
 
     def translated(self, probe: Probe) -> Probe:
         return renamed(probe, self.names)

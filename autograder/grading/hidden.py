@@ -7,11 +7,13 @@ import runpy
 import secrets
 import traceback
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from autograder.datafiles import rewritten
+from autograder.datafiles.reshape import reshaped
 from autograder.errors import UserError
 from autograder.files import write_atomic
 from autograder.grading.cache import Store, key_of
@@ -85,6 +87,17 @@ def draws(
         # The notebook's own random draws stay, or a number drawn at random would follow the data.
         loaders = Variation(seed, strength) if uses_loader else None
         yield Scenario(files, 0, seed, variables, loaders)
+
+
+def reshaped_draw(
+    assignment: Assignment, varied: Scenario, seed: str, changes: tuple[str, ...], workspace: Path
+) -> Scenario:
+    """The hidden data with other rows, and perhaps other categories and gaps."""
+    keep, files = assignment.rubric.hidden.keep, []
+    for file in varied.files:
+        content = reshaped(file.name, file.source, seed, changes, keep)
+        files.append(store_file(file.name, content, workspace) if content else file)
+    return replace(varied, files=tuple(files))
 
 
 def was_reached(varied: Scenario, public: Scenario, reached: Iterable[str]) -> bool:

@@ -41,6 +41,9 @@ class AnswerKey(Protocol):
     @property
     def more_varied(self) -> tuple[Scenario, ...]: ...
 
+    def reshaped(self, check: Check) -> tuple[Scenario, ...]:
+        """Tables of another shape, on each of which a constant answer is another, if any."""
+
     @property
     def limits(self) -> Limits: ...
 

@@ -14,11 +14,12 @@ from autograder.checks.base import Check, Evidence, Lesson, T
 from autograder.checks.finding import Cause, Finding, Variant
 from autograder.checks.movement import as_of
 from autograder.flow import Flow, Link, Step, flow_of
-from autograder.grading.clock import read_a_clock
+from autograder.grading.clock import computed_seeds, read_a_clock
 from autograder.grading.failures import Failures
 from autograder.grading.fixes import Fix
 from autograder.grading.found import Found, Place
 from autograder.grading.hidden import store_file, was_reached
+from autograder.grading.obstacles import placed_nodes
 from autograder.grading.running import code_of, names_in, request_for
 from autograder.grading.sections import section_cells
 from autograder.grading.trial import Trial
@@ -137,14 +138,15 @@ class Observed:
         as_submitted = self.trial.shown and not (self.pins or self.fixes)
         shown = scenario == self.public_data and (as_submitted or self.needs_outputs)
         shown = not probes and (shown or any(not place.probe for place in places))
-        every = (*map(self.found.translated, self.lesson.probes), *(p.probe for p in places))
+        every = (*(p.probe for p in places), *map(self.found.translated, self.lesson.probes))
         # The solution has its original knobs anyway, and its unpinned run is shared by the class.
         originals = {Pin(name, seen.wire or "") for name, seen in self.original_knobs.items()}
         unpinned = replace(scenario, pins=tuple(p for p in scenario.pins if p not in originals))
         pins = replace(scenario, pins=()).pinning(*self.pins, *scenario.pins).pins
         variables = self._wherever_made(scenario.variables)
+        mending, wraps = self.trial.mending, tuple(w for fix in self.fixes for w in fix.wraps)
         return self.trial.request(
-            self.trial.mending,
+            replace(mending, wraps=mending.wraps + wraps) if wraps else mending,
             replace(
                 scenario, pins=self._on_own_names(pins), variables=self._on_own_names(variables)
             ),
@@ -242,6 +244,9 @@ class Observed:
         """The student's statements that a finding rests on, in order."""
         last_cell = max(self.section(check) or (), default=None)
         steps = set(self.flow.feeders(self.names(check, finding), last_cell))
+        if fixes := self.found.repairs.get(check.id):
+            shows = self.flow.in_cell(self.found.places[check.id].cell)[-1]
+            steps.update((shows, *(fix.step for fix in fixes)))
         for step in (step for cell in finding.cells for step in self.flow.in_cell(cell)):
             steps.update((step, *self.flow.before(step)))
         return tuple(sorted(steps, key=self.flow.position))
@@ -278,6 +283,17 @@ class Observed:
         runs = self.run(data), self.run(replace(data, input_seed=1))
         first, second = (as_of(self.values(check, run), seen.cell) for run in runs)
         return bool(first and second and not agree(first, second, check.rule))
+
+    def with_seeds_held(self, check: Check, seen: Observation) -> Evidence:
+        # A global seed feeds no name, so every seed above the value is held.
+        steps = (step for step in self.flow.steps if step.cell <= seen.cell and self.is_own(step))
+        computed = set(computed_seeds(self.flow))
+        fixes = tuple(
+            Fix(step, wraps=tuple((step.cell, seed, "unseeded") for seed in seeds))
+            for step in steps
+            if (seeds := [node for node in placed_nodes(step) if node in computed])
+        )
+        return replace(self, fixes=(*fixes, *self.fixes)) if fixes else self
 
     def failed_before(self, probes: Iterable[Probe]) -> bool:
         failure = self.failures.behind(

@@ -71,6 +71,13 @@ class Mending:
         return tuple((number, "\n".join(lines)) for number, lines in code.items())
 
 
+def placed_nodes(step: Step) -> list[ast.AST]:
+    """Those that can be wrapped. Python 3.11 does not know where in an f-string its parts are."""
+    texts = (node for node in step.walk() if isinstance(node, ast.JoinedStr))
+    inside = {part for text in texts for part in ast.walk(text)}
+    return [node for node in step.walk() if node not in inside]
+
+
 def mended(
     notebook: Notebook,
     run: Callable[[Mending], tuple[RunResult, Failures]],

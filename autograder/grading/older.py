@@ -14,7 +14,7 @@ from autograder.flow import Step
 from autograder.grading.draws import without_shifted_draws
 from autograder.grading.judge import judge
 from autograder.grading.observed import Observed
-from autograder.grading.obstacles import Wrap
+from autograder.grading.obstacles import Wrap, placed_nodes
 from autograder.grading.search import find_answers
 from autograder.runs import RunResult
 
@@ -35,7 +35,8 @@ def as_on_older_pandas(observed: Observed, findings: dict[str, Finding]) -> Obse
     for look_again in (without_shifted_draws, find_answers):
         older = look_again(older, {check.id: judge(check, older) for check in older.lesson.checks})
     then = {check.id for check in checks if judge(check, older).cause is Cause.RIGHT}
-    return older if then > right else observed
+    gains = then.union(older.found.repairs) > right.union(observed.found.repairs)
+    return older if then >= right and gains else observed
 
 
 def _lacks_a_position(run: RunResult) -> bool:
@@ -46,7 +47,7 @@ def _lacks_a_position(run: RunResult) -> bool:
 
 def _wraps(observed: Observed) -> Iterator[Wrap]:
     for step in filter(observed.is_own, observed.flow.steps):
-        for node in _nodes(step):
+        for node in placed_nodes(step):
             match node:
                 case ast.Subscript(column, ctx=ast.Store()) if table := _table_of(column):
                     # `grid[i][j] = 0` is far more often about lists, and not worth another run.
@@ -61,13 +62,6 @@ def _wraps(observed: Observed) -> Iterator[Wrap]:
                 case ast.Compare(left, _, [other]) if _is_object(other):
                     if re.search(r"\bdtypes?\b", ast.unparse(left)):
                         yield step.cell, left, "untyped"
-
-
-def _nodes(step: Step) -> list[ast.AST]:
-    """Python 3.11 does not know where in an f-string its parts are."""
-    texts = (node for node in step.walk() if isinstance(node, ast.JoinedStr))
-    inside = {part for text in texts for part in ast.walk(text)}
-    return [node for node in step.walk() if node not in inside]
 
 
 def _table_of(column: ast.expr) -> ast.expr | None:

@@ -82,6 +82,9 @@ class Pack:
             files[name] = file_at(name, folder / name)
         return Scenario(tuple(files.values()), 0, packed.seed, packed.variables, packed.variation)
 
+    def reshaped(self, check: Check) -> tuple[Scenario, ...]:
+        return ()
+
     @property
     def limits(self) -> Limits:
         return self.packed.limits

@@ -11,10 +11,11 @@ from propcache import cached_property
 
 from autograder.checks.base import Check
 from autograder.checks.finding import Cause, Variant
+from autograder.datafiles.reshape import LEVELS
 from autograder.errors import UserError
 from autograder.grading.cache import Store, size_bytes
 from autograder.grading.failures import stopped_steps
-from autograder.grading.hidden import FURTHER_ATTEMPTS, course_secret, draws
+from autograder.grading.hidden import FURTHER_ATTEMPTS, course_secret, draws, reshaped_draw
 from autograder.grading.observed import Observed
 from autograder.grading.running import code_of, request_for, run_in_full
 from autograder.grading.solution import Solution
@@ -33,6 +34,8 @@ PATIENT = Limits(cell_cpu_s=1800.0, total_cpu_s=3600.0, cell_idle_s=300.0)
 _KEPT_BYTES = 32 * 2**20
 _MOVE_TOLERANCES = 10
 _SANE_GROWTH = 1000
+_RESHAPED_DRAWS = 2
+"""A small count may follow one draw by chance."""
 
 
 class Reference:
@@ -64,6 +67,7 @@ class Reference:
         self._sections = {check.id: solution.section(check) for check in assignment.rubric.checks}
         self._texts = cache(lambda mistake: solution.flow((mistake,)).texts)
         self._broken = cache(self._find_broken)
+        self._reshaped = cache(self._draw_reshaped)
 
         settings = assignment.rubric.limits.model_dump(exclude_none=True)
         patient = replace(PATIENT, **{k: v for k, v in settings.items() if not k.endswith("_s")})
@@ -169,13 +173,28 @@ class Reference:
     def more_varied(self) -> tuple[Scenario, ...]:
         return tuple(self._draws(attempts=FURTHER_ATTEMPTS))
 
+    def reshaped(self, check: Check) -> tuple[Scenario, ...]:
+        for datas in map(self._reshaped, LEVELS):
+            if datas and all(
+                self.answers(check, data) and self._moved(check, self.run(data)) for data in datas
+            ):
+                return datas
+        return ()
+
+    def _draw_reshaped(self, changes: tuple[str, ...]) -> tuple[Scenario, ...]:
+        if not (varied := self.varied):
+            return ()
+        seeds = (f"{self._secret}/{self.assignment.name}/{n}" for n in range(_RESHAPED_DRAWS))
+        datas = (reshaped_draw(self.assignment, varied, s, changes, self.workspace) for s in seeds)
+        return tuple(data for data in datas if data != varied)
+
     def _draw_varied_data(self, practice: bool) -> None:
-        secret = "practice" if practice else course_secret(self.assignment.course)
+        self._secret = "practice" if practice else course_secret(self.assignment.course)
         self._draws = partial(
             draws,
             self.assignment,
             self.shown,
-            secret,
+            self._secret,
             self.workspace,
             self._store,
             practice=practice,

@@ -12,7 +12,7 @@ from dataclasses import replace
 
 from autograder.checks.agreement import agree
 from autograder.checks.base import DEFAULT_RULE, Check
-from autograder.checks.finding import Cause, Finding
+from autograder.checks.finding import Cause, Finding, Variant
 from autograder.flow import Flow, Step, flow_of
 from autograder.grading.fixes import Fix, Source
 from autograder.grading.judge import judge
@@ -86,6 +86,8 @@ class Repairs:
         if not self._solution:
             return
         observed, steps = self.on_public_data, self.feeders[check.id]
+        if known := observed.found.repairs.get(check.id):
+            yield known
         solution, names = self._solution.flow(self._version), observed.names(check)
         done = {fix.step for fix in observed.fixes if fix.replaced}
         fixes = [fix for fix in self._fixes(check) if fix.step not in done]
@@ -108,7 +110,7 @@ class Repairs:
             )
             and (fix in own or not (fix.step.is_definition and fix.step.makes & self._tested))
         ]
-        suspects = self._differing(changed) if len(changed) > 1 else changed
+        suspects = differing(changed, observed, self._version) if len(changed) > 1 else changed
         tried = list(dict.fromkeys([*suspects, *own]))
         yield from ((fix,) for fix in tried)
         if len(tried) > 1:
@@ -135,35 +137,6 @@ class Repairs:
             fix = fix_for(step, final, observed.flow, solution, theirs, observed.found.aliases)
             if fix and (is_own or _adds_a_step(fix, observed.flow)):
                 yield replace(fix, version=self._version)
-
-    def _differing(self, fixes: list[Fix]) -> list[Fix]:
-        """Those whose statement gives other values than its twin, or whose values do not tell."""
-        assert self._solution
-        observed = self.on_public_data
-        mine = {
-            (fix, source): Probe(source.student_name, after=(fix.step.cell, fix.step.line))
-            for fix in fixes
-            for source in fix.sources
-            if not fix.code
-        }
-        if not mine:
-            return fixes
-        steps = (s for s in self._solution.flow(self._version).steps if not s.is_import)
-        every = (
-            Source(n, n, s).probe() for s in steps for n in sorted(s.makes) if n.isidentifier()
-        )
-        right = observed.solution_run(observed.public_data, self._version, tuple(every))
-        run = observed.run(observed.public_data, tuple(dict.fromkeys(mine.values())))
-
-        def is_right(fix: Fix, source: Source) -> bool:
-            got, want = run.last(mine[fix, source]), right and right.last(source.probe())
-            return bool(got and want and agree(got, want, DEFAULT_RULE))
-
-        return [
-            fix
-            for fix in fixes
-            if fix.code or not fix.sources or not all(is_right(fix, s) for s in fix.sources)
-        ]
 
     def behind(self, check: Check) -> list[str]:
         """The charged checks whose repair bears on this one, the latest first."""
@@ -229,6 +202,34 @@ class Repairs:
                 if lingers or unchecked.intersection(above):
                     return name
         return None
+
+
+def differing(fixes: list[Fix], observed: Observed, version: Variant = ()) -> list[Fix]:
+    """Those whose statement gives other values than its twin, or whose values do not tell."""
+    solution = observed.trial.key.solution
+    assert solution
+    mine = {
+        (fix, source): Probe(source.student_name, after=(fix.step.cell, fix.step.line))
+        for fix in fixes
+        for source in fix.sources
+        if not fix.code
+    }
+    if not mine:
+        return fixes
+    steps = (s for s in solution.flow(version).steps if not s.is_import)
+    every = (Source(n, n, s).probe() for s in steps for n in sorted(s.makes) if n.isidentifier())
+    right = observed.solution_run(observed.public_data, version, tuple(every))
+    run = observed.run(observed.public_data, tuple(dict.fromkeys(mine.values())))
+
+    def is_right(fix: Fix, source: Source) -> bool:
+        got, want = run.last(mine[fix, source]), right and right.last(source.probe())
+        return bool(got and want and agree(got, want, DEFAULT_RULE))
+
+    return [
+        fix
+        for fix in fixes
+        if fix.code or not fix.sources or not all(is_right(fix, s) for s in fix.sources)
+    ]
 
 
 def _with(observed: Observed, fixes: tuple[Fix, ...]) -> Observed:

@@ -84,6 +84,17 @@ def test_a_seed_from_the_clock_is_found_however_it_is_passed(code):
     assert len(list(seeds_from_the_clock(flow_of(read_notebook(notebook_bytes(code)))))) == 1
 
 
+def test_a_draw_that_follows_the_data_only_through_its_seed_passes_no_threshold(make_lesson):
+    rubric = 'check = [{ id = "r", kind = "threshold", probe = "r", at_least = 1, points = 1 }]'
+    lesson = Tabular(make_lesson, rubric, "r = df.y.mean()")
+    seed = "s = int(df.y.sum())\nrng = np.random.default_rng(s)"
+    assert lesson.statuses(seed, "r = rng.uniform(2, 3)") == ["review"]
+    assert lesson.statuses("np.random.seed(int(df.y[3] * 99))", "r = 2 + np.random.rand()") == [
+        "review"
+    ]
+    assert lesson.statuses(seed, "r = rng.choice(df.y, 30).mean()") == ["passed"]
+
+
 def test_an_answer_that_hidden_data_cannot_move_is_listed(make_lesson):
     lesson = Tabular(make_lesson, values("rows", "mean"), "rows, mean = len(df), df.y.mean()")
     assert lesson.reference.untested == ("rows",)

@@ -46,6 +46,21 @@ def test_a_name_that_a_library_lacks_is_told_from_a_typing_slip(lesson, cell, st
     assert lesson.statuses(cell) == [status]
 
 
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "from sklearn.metrics import mean_squared_error as e\n"
+        "__import__('pickle').dumps(e)\n"
+        "top = e([df.y.nlargest(5).mean()], [0], squared=False)",
+        "from sklearn.preprocessing import OneHotEncoder as Hot\n"
+        f"np.hstack([df[['x']], Hot(sparse=False).fit_transform(df[['zone']])]); {WORK}",
+        f"df = df.drop(columns='x', axis=1); {WORK}",
+    ],
+)
+def test_a_keyword_that_was_removed_does_what_it_did(lesson, cell):
+    assert lesson.statuses(cell) == ["passed"]
+
+
 def test_a_saved_run_sends_a_failure_to_the_teacher_and_earns_nothing(lesson):
     notebook = read_notebook(notebook_bytes(FIRST, f"print(df.mean())\n{WORK}"))
     statuses = []

@@ -13,6 +13,7 @@ from autograder.grading.search.functions import find_functions
 from autograder.grading.search.inner import find_locals
 from autograder.grading.search.knobs import find_knobs
 from autograder.grading.search.progress import Progress
+from autograder.grading.search.unchecked import find_after_an_unchecked_slip
 from autograder.grading.search.values import find_values, name_the_data
 
 
@@ -29,5 +30,6 @@ def find_answers(observed: Observed, findings: dict[str, Finding]) -> Observed:
         name_the_data(progress)
     find_values(progress)
     find_after_slips(progress)
+    find_after_an_unchecked_slip(progress)
     add_doubts(progress)
     return progress.so_far()

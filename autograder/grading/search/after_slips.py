@@ -6,9 +6,11 @@ This only says where the answers are. Repair then decides who is charged, as it 
 from collections.abc import Iterator
 from dataclasses import replace
 
+from autograder.checks.agreement import agree
 from autograder.checks.finding import Cause
 from autograder.checks.value import ValueCheck
 from autograder.flow import Step
+from autograder.grading.fixes import Fix
 from autograder.grading.found import Place, renamed
 from autograder.grading.judge import judge
 from autograder.grading.running import names_in
@@ -94,19 +96,7 @@ def _search(
     fix = fix_for(step, step.makes, observed.flow, solution.flow(), solution.feeders(root), aliases)
     if not fix:
         return False
-    repaired = replace(observed, fixes=(*observed.fixes, fix), pins=observed.original_pins)
-    inner = Progress(repaired, progress.findings)
-    inner.names, inner.wanted = dict(names), later
-    find_values(inner)
-    there = inner.so_far()
-    found = {
-        check.id: place
-        for check in later
-        if (place := inner.places.get(check.id)) and check.id not in inner.unproved
-        if is_right_at(check, place, there)
-        # What was put in is no work of theirs.
-        if not (place.probe and names_in([place.probe]) & step.makes)
-    }
+    inner, found = found_once_repaired((fix,), names, later, progress)
     if not found:
         return False
     if names != progress.names:
@@ -118,3 +108,25 @@ def _search(
     progress.unproved -= found.keys()
     progress.after_a_slip |= found.keys()
     return True
+
+
+def found_once_repaired(
+    fixes: tuple[Fix, ...], names: dict[str, str], checks: list[ValueCheck], progress: Progress
+) -> tuple[Progress, dict[str, Place]]:
+    """The search with these statements put right, and the places that it proved."""
+    observed = progress.observed
+    repaired = replace(observed, fixes=(*observed.fixes, *fixes), pins=observed.original_pins)
+    inner = Progress(repaired, progress.findings)
+    inner.names, inner.wanted = dict(names), checks
+    find_values(inner)
+    there, put_in = inner.so_far(), {name for f in fixes if f.replaced for name in f.step.makes}
+    given = [each.seen for each in inner.survey.held if each.variable in put_in]
+    return inner, {
+        check.id: place
+        for check in checks
+        if (place := inner.places.get(check.id)) and check.id not in inner.unproved
+        if is_right_at(check, place, there)
+        # What was put in is no work of theirs.
+        if not (place.probe and names_in([place.probe]) & put_in)
+        if not any(agree(g, answer, check.rule) for g in given for answer in inner.answers(check))
+    }

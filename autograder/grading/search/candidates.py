@@ -23,6 +23,8 @@ class Candidate(NamedTuple):
     """If it is borne out, that is proof enough."""
     scale: float = 1
     """What it has to be divided by."""
+    is_one_of_many: bool = False
+    """It is an item of a series, such as the scores of a loop, of which some may come near."""
 
 
 def is_near(ratio: complex, power: float) -> bool:

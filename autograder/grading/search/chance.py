@@ -1,7 +1,8 @@
 """Whether a value that is right on public and hidden data could still be meant as something else.
 
 It could if it is merely within a wide tolerance, as one of many similar scores may be, or if
-another check has the same answer. Further draws of hidden data then decide.
+another check has the same answer. Further draws of hidden data then decide. Where hidden data does
+not move the answer at all, tables of another shape may.
 """
 
 from dataclasses import replace
@@ -12,6 +13,7 @@ from autograder.checks.movement import as_of, with_original_knobs
 from autograder.checks.value import ValueCheck
 from autograder.grading.found import Place
 from autograder.grading.observed import Observed
+from autograder.grading.search.candidates import Candidate
 from autograder.grading.search.progress import on_each_data
 from autograder.grading.search.survey import MAX_PARTS, sizes_of
 from autograder.runs import Scenario
@@ -27,13 +29,19 @@ def is_exact(check: ValueCheck, place: Place, observed: Observed) -> bool:
     )
 
 
-def is_meant_for(check: ValueCheck, place: Place, observed: Observed) -> bool | None:
-    """False if it proves to be another check's answer; None if the data does not tell."""
-    if place.is_named or not observed.moves(check):
+def is_meant_for(check: ValueCheck, candidate: Candidate, observed: Observed) -> bool | None:
+    """False if it proves to be something else; None if the data does not tell."""
+    if (place := candidate.place).is_named:
         return True
+    if not observed.moves(check):
+        return (candidate.sure and _follows_the_shape(check, place, observed)) or None
     exact = is_exact(check, place, observed)
-    if not exact and not _holds_on_further_data(check, place, observed):
-        return None
+    if not exact:
+        if not (datas := [d for d in observed.more_hidden_data if observed.answers(check, d)]):
+            return None
+        if not all(_gives(check, place, data, check.rule, observed) for data in datas):
+            # A value that stands alone may be the answer, made in a slightly different way.
+            return False if candidate.is_one_of_many else None
     rule = narrow(check.rule) if exact else check.rule
     datas = list(filter(None, (observed.public_data, observed.hidden_data)))
     verdicts = [
@@ -50,9 +58,15 @@ def narrow(rule: Rule) -> Rule:
     return replace(rule, rtol=min(rule.rtol, usual.rtol), atol=min(rule.atol, usual.atol))
 
 
-def _holds_on_further_data(check: ValueCheck, place: Place, observed: Observed) -> bool:
-    datas = [data for data in observed.more_hidden_data if observed.answers(check, data)]
-    return bool(datas) and all(_gives(check, place, data, check.rule, observed) for data in datas)
+def _follows_the_shape(check: ValueCheck, place: Place, observed: Observed) -> bool:
+    """Whether it is right on every run, in a way that it could not be for another check."""
+    hidden, rule = observed.hidden_data, narrow(check.rule)
+    if not hidden or check.setup or not (datas := observed.trial.key.reshaped(check)):
+        return False
+    others = (c for c in observed.lesson.checks if isinstance(c, ValueCheck) and c is not check)
+    if any(all(_are_alike(check, other, d, rule, observed) for d in datas) for other in others):
+        return False
+    return all(_gives(check, place, data, check.rule, observed) for data in (hidden, *datas))
 
 
 def _gives(check: ValueCheck, place: Place, data: Scenario, rule: Rule, observed: Observed) -> bool:

@@ -8,9 +8,9 @@ from autograder.checks.value import ValueCheck
 from autograder.grading.judge import judge
 from autograder.grading.running import names_in
 from autograder.grading.search.functions import takes_as_many
-from autograder.grading.search.near_misses import doubt_near_misses
 from autograder.grading.search.progress import Progress, call_in
 from autograder.grading.search.stopped import may_hide
+from autograder.grading.search.unchecked import doubt_near_misses
 from autograder.messages import Message
 
 MAX_SPARE_FUNCTIONS = 5
@@ -54,7 +54,7 @@ def _is_unproved(check: ValueCheck, progress: Progress, failed: set[str], is_use
         return True
     if progress.places[check.id].is_named or check.id in progress.after_a_slip:
         return False
-    if not progress.observed.moves(check):
+    if call_in(check) and not progress.observed.moves(check):
         return True
     if (call := call_in(check)) and (way := progress.ways.get(ast.unparse(call.func))):
         spare = progress.tried[check.id] - {each.function for each in progress.ways.values()}

@@ -13,6 +13,7 @@ from autograder.grading.search.candidates import (
     is_near,
     power_of_ten,
 )
+from autograder.grading.search.stated import is_stated
 from autograder.grading.search.survey import MAX_PARTS, Survey
 from autograder.runs import Observation
 from autograder.values.forms import as_numbers
@@ -52,7 +53,11 @@ def in_outputs(check: ValueCheck, answer: Observation, survey: Survey) -> Iterat
                     any(map(is_precise, part))
                     and agree(replace(seen, rounding=0), answer, check.rule)
                 )
-                yield Candidate(place, few and holds and precise[cell] <= MAX_PARTS * wanted.size)
+                is_clear = precise[cell] <= MAX_PARTS * wanted.size or is_stated(
+                    check, cell, survey.observed
+                )
+                many = precise[cell] > 2 * wanted.size
+                yield Candidate(place, few and holds and is_clear, is_one_of_many=many)
             elif place.every == 1 and (scale := power_of_ten(seen, answer, check.rule)):
                 yield Candidate(place, sure=False, scale=scale)
 

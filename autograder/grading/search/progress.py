@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
@@ -13,7 +14,8 @@ from autograder.checks.movement import as_of, moved, with_original_knobs
 from autograder.checks.value import ValueCheck
 from autograder.flow import Step, flow_of
 from autograder.grading.failures import is_stub
-from autograder.grading.found import Found, Place
+from autograder.grading.fixes import Fix
+from autograder.grading.found import Found, Place, renamed
 from autograder.grading.observed import Observed
 from autograder.grading.running import names_in
 from autograder.grading.search.survey import Survey, parts_of, sizes_of, written_by_student
@@ -55,6 +57,7 @@ class Progress:
         self.names: dict[str, str] = {}
         self.places: dict[str, Place] = {}
         self.doubts: dict[str, tuple[Translatable, ...]] = {}
+        self.repairs: dict[str, tuple[Fix, ...]] = {}
         self.unproved: set[str] = set()
         self.after_a_slip: set[str] = set()
         """The checks whose places were found with an earlier slip put right, and that slip's."""
@@ -62,6 +65,7 @@ class Progress:
         """By the rubric's name for the function."""
         self.tried: dict[str, set[str]] = {}
         """For each check, the student's functions that were tried for it."""
+        self._watched: tuple[Place, ...] = ()
         last = {name: step for step in observed.flow.steps for name in step.makes}
         exact = names_in(check.probes["subject"] for check in self.checks if check.exact_name)
         self.lacking = {
@@ -148,8 +152,15 @@ class Progress:
         return names_in(probes).union(*map(notebook_names, self.names.values()))
 
     def so_far(self, *watching: Place) -> Observed:
-        found = Found(dict(self.names), dict(self.places), dict(self.doubts))
-        return replace(self.observed, found=found, watching=tuple(dict.fromkeys(watching)))
+        found = Found(dict(self.names), dict(self.places), dict(self.doubts), self.repairs)
+        watching = tuple(dict.fromkeys((*self._watched, *watching)))
+        return replace(self.observed, found=found, watching=watching)
+
+    def keep_watching(self, places: Iterable[Place]) -> None:
+        """From now on, so that judging what is chosen among them asks for the very same runs."""
+        if places := tuple(places):
+            probes = (renamed(probe, self.names) for probe in self.observed.lesson.probes)
+            self._watched = (*(Place(0, p) for p in probes), *self.places.values(), *places)
 
     @cached_property
     def settings(self) -> list[tuple[Pin, ...]]:

@@ -72,6 +72,22 @@ class Survey:
         return found
 
     @cached_property
+    def iterators(self) -> list[str]:
+        """The variables that are made by a generator expression or function, or as one is."""
+        steps = (s for s in self.own_steps if s.is_definition)
+        lazy = {"map", "filter", "zip", "iter"}.union(
+            *(s.makes for s in steps if any(isinstance(n, ast.Yield) for n in s.walk()))
+        )
+        found = []
+        for step in self.own_steps:
+            match step.nodes:
+                case [ast.Assign([ast.Name(name)], ast.GeneratorExp())]:
+                    found.append(name)
+                case [ast.Assign([ast.Name(name)], ast.Call(ast.Name(maker)))] if maker in lazy:
+                    found.append(name)
+        return [name for name in found if name not in self.observed.lesson.names][:MAX_PARTS]
+
+    @cached_property
     def _lookups(self) -> dict[Probe, tuple[int, str]]:
         steps = (step for step in self.own_steps if not step.is_definition)
         made = ((step.cell, name) for step in steps for name in sorted(step.makes))
@@ -129,6 +145,15 @@ class Survey:
     @cached_property
     def shown(self) -> list[Held]:
         """The values that the student's cells print or end in, and their parts."""
+        return [each for each in self._in_cells if not each.place.is_inline]
+
+    @cached_property
+    def inline(self) -> list[Held]:
+        """The numbers that their statements compute only to pass them to a function."""
+        return [each for each in self._in_cells if each.place.is_inline and not each.is_given]
+
+    @cached_property
+    def _in_cells(self) -> list[Held]:
         return [
             Held(place, seen, "", bool(_READ_OFF.search(path)), self._is_given(cell, path))
             for probe, cell in self._outputs.items()

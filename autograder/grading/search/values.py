@@ -1,6 +1,7 @@
 """Finds a value in another variable, inside one, or in what a cell printed."""
 
 import ast
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
@@ -21,6 +22,7 @@ from autograder.grading.search.progress import (
     looking_at,
     on_each_data,
 )
+from autograder.grading.search.stated import is_stated
 from autograder.grading.search.survey import Held, parts_of, sizes_of
 from autograder.runs import Observation, Probe
 from autograder.source import names_bound, notebook_names, syntax_tree
@@ -29,6 +31,7 @@ from autograder.values.model import Value
 
 _MAX_CANDIDATES = 12
 _MAX_VARIABLES = 60
+_ITEM = re.compile(r"(.+)\[[\d.]+\]")
 _EXACT_ENOUGH = Rule(rtol=1e-6, atol=0)
 
 
@@ -48,7 +51,8 @@ def name_the_data(progress: Progress) -> None:
 def find_values(progress: Progress) -> None:
     waiting = [check for check in progress.wanted if check.id not in progress.places]
     tries = {check.id: list(dict.fromkeys(_candidates(check, progress))) for check in waiting}
-    observed = progress.so_far(*(each.place for found in tries.values() for each in found))
+    progress.keep_watching(each.place for found in tries.values() for each in found)
+    observed = progress.so_far()
     for check in waiting:
         if chosen := _choose(check, tries[check.id], observed, progress):
             progress.accept(
@@ -70,7 +74,7 @@ def _choose(
     for each in holding:
         if likely and not each.sure:
             break
-        meant = is_meant_for(check, each.place, observed) if each.scale == 1 else None
+        meant = is_meant_for(check, each, observed) if each.scale == 1 else None
         if meant and each.sure:
             return each
         if meant is not False:
@@ -97,11 +101,12 @@ def _candidates(check: ValueCheck, progress: Progress) -> Iterator[Candidate]:
             yield Candidate(Place(survey.variables[name], probe, name=name))
     if check.setup:
         return
-    if progress.is_opaque(check):
-        # It may be an iterator. To read that uses it up, so it waits for the notebook's end.
-        last = progress.observed.notebook.code[-1].number
-        probe = Probe(f"(_item for _item in iter({check.probe}))", after=(last, 0))
-        yield Candidate(Place(last, probe, name=check.probe, is_named=True))
+    # To read an iterator uses it up, so that waits for the notebook's end.
+    last, is_named = progress.observed.notebook.code[-1].number, progress.is_opaque(check)
+    may_be_lazy = lacking and any(max(sizes_of(a.value)) > 1 for a in progress.answers(check))
+    for name in [check.probe] if is_named else survey.iterators if may_be_lazy else ():
+        probe = Probe(f"(_item for _item in iter({name}))", after=(last, 0))
+        yield Candidate(Place(last, probe, name=name, is_named=is_named))
     held = [each for each in survey.held if each.place.probe != subject]
     if answered := progress.is_answered(check):
         used = progress.made_into(check)
@@ -121,6 +126,7 @@ def _candidates(check: ValueCheck, progress: Progress) -> Iterator[Candidate]:
         if not answered and not section:
             found += _in_shown(check, answer, progress)
             found += in_outputs(check, answer, survey)
+            found += _inline(check, answer, progress)
         # Under a wide tolerance many values may agree, and the answer is among the nearest.
         places = {each.place for each in found}
         near = (each for each in (*held, *survey.shown) if each.place in places)
@@ -151,6 +157,8 @@ def _is_an_attempt(
     number has given their answer.
     """
     if not candidate.sure or not observed.moves(check) or progress.is_answered(check):
+        return False
+    if candidate.place.is_inline:
         return False
     if progress.findings[check.id].cause is Cause.PASTED:
         return False
@@ -192,27 +200,38 @@ def _in_variables(check: ValueCheck, answer: Observation, held: list[Held]) -> I
     sure = len({each.seen.wire for each in _rivals(answer, held)}) <= MAX_PLACES
     for each in held:
         if agree(each.seen, answer, check.rule):
-            yield Candidate(_marked(each.place, check), sure)
+            yield _candidate(each, held, check, sure)
     if parts := _in_parts(answer.value, held, check.rule):
         yield Candidate(parts, sure)
     for each in held:
-        if scale := power_of_ten(each.seen, answer, check.rule):
+        scale = power_of_ten(each.seen, answer, check.rule)
+        if scale and _is_one_of_many(each, held):  # Some item comes near in some unit.
+            scale = power_of_ten(each.seen, answer, narrow(check.rule))
+        if scale:
             yield Candidate(each.place, sure=False, scale=scale)
 
 
 def _in_shown(check: ValueCheck, answer: Observation, progress: Progress) -> Iterator[Candidate]:
-    """A table that is shown, such as `describe()`, is no answer to any one question."""
-    survey = progress.survey
+    """A table that is shown, such as `describe()`, is no answer until its reader says which."""
+    survey, observed = progress.survey, progress.observed
     whole = [each for each in (*survey.held, *survey.shown) if not each.is_read_off]
     count = len({each.seen.wire for each in _rivals(answer, whole)})
     for each in survey.shown:
         if agree(each.seen, answer, check.rule):
-            if not each.is_read_off:
-                yield Candidate(
-                    _marked(each.place, check), count <= MAX_PLACES and not each.is_given
+            if not each.is_read_off or is_stated(check, each.place.cell, observed):
+                yield _candidate(
+                    each, survey.shown, check, count <= MAX_PLACES and not each.is_given
                 )
-            elif progress.observed.moves(check):
+            elif observed.moves(check):
                 yield Candidate(each.place, sure=False)
+
+
+def _inline(check: ValueCheck, answer: Observation, progress: Progress) -> list[Candidate]:
+    """Nobody offered it as an answer, so it has to be the very value, and one that moves."""
+    values, rule = progress.survey.inline, narrow(check.rule)
+    if len(values) > MAX_PLACES or not progress.observed.moves(check):
+        return []
+    return [Candidate(each.place) for each in values if agree(each.seen, answer, rule)]
 
 
 def _rivals(answer: Observation, held: list[Held]) -> list[Held]:
@@ -227,9 +246,18 @@ def _rivals(answer: Observation, held: list[Held]) -> list[Held]:
     ]
 
 
-def _marked(place: Place, check: ValueCheck) -> Place:
+def _candidate(held: Held, among: list[Held], check: ValueCheck, sure: bool) -> Candidate:
     """A key or an attribute may have the very name that the rubric uses."""
-    return replace(place, is_named=place.name.endswith((f"[{check.probe!r}]", f".{check.probe}")))
+    name = held.place.name
+    place = replace(held.place, is_named=name.endswith((f"[{check.probe!r}]", f".{check.probe}")))
+    return Candidate(place, sure, is_one_of_many=_is_one_of_many(held, among))
+
+
+def _is_one_of_many(held: Held, among: list[Held]) -> bool:
+    if not (item := _ITEM.fullmatch(held.place.name)):
+        return False
+    names = (each.place.name for each in among if each.place.cell == held.place.cell)
+    return sum(name.startswith(f"{item[1]}[") for name in names) > 2
 
 
 def _in_parts(answer: Value, held: list[Held], rule: Rule) -> Place | None:

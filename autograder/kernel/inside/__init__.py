@@ -16,7 +16,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 from autograder.kernel.expressions import Compiled
-from autograder.kernel.inside import datasets, figures, graders, habits, paths, randomness
+from autograder.kernel.inside import datasets, figures, graders, habits, older, paths, randomness
 from autograder.kernel.inside.journal import journal
 from autograder.kernel.inside.patching import wrap
 from autograder.kernel.inside.probes import Probes
@@ -45,6 +45,7 @@ def warm(shell: "InteractiveShell") -> None:
     datasets.install()
     habits.install(shell)
     graders.install()
+    older.install()
     figures.install(shell)
 
 

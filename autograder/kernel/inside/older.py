@@ -1,13 +1,49 @@
-"""Does what pandas 2 did, at the expressions that `grading/older.py` passes through here."""
+"""Does what older libraries did.
+
+A keyword that now raises is accepted in every run. What pandas 3 does differently without an error
+is done the old way only at the expressions that `grading/older.py` passes through here.
+"""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from autograder.kernel.inside.patching import when_imported, wrap
 from autograder.values.plain import is_from
 
 _INDEXERS = ("loc", "iloc", "at", "iat")
+Call = Callable[..., Any]
+
+
+def install() -> None:
+    when_imported("sklearn.metrics", _adapt_metrics)
+    when_imported("sklearn.preprocessing", lambda m: wrap(m.OneHotEncoder, "__init__", _sparse))
+    when_imported("pandas", lambda pandas: wrap(pandas.DataFrame, "drop", _drop))
+
+
+def _adapt_metrics(metrics: Any) -> None:
+    for name in ("mean_squared_error", "mean_squared_log_error"):
+        if root := getattr(metrics, f"root_{name}", None):
+            wrap(metrics, name, partial(_squared, root))
+            getattr(metrics, name).__module__ = metrics.__name__  # Where pickle finds it.
+
+
+def _squared(root: Call, original: Call, /, *args: Any, squared: bool = True, **kwargs: Any) -> Any:
+    return (original if squared else root)(*args, **kwargs)
+
+
+def _sparse(original: Call, /, *args: Any, **kwargs: Any) -> Any:
+    if "sparse" in kwargs:
+        kwargs["sparse_output"] = kwargs.pop("sparse")
+    return original(*args, **kwargs)
+
+
+def _drop(original: Call, /, *args: Any, **kwargs: Any) -> Any:
+    if kwargs.keys() & {"columns", "index"}:  # `axis` then said nothing.
+        kwargs.pop("axis", None)
+    return original(*args, **kwargs)
 
 
 def writable(table: Any) -> Any:

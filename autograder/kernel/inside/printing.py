@@ -1,21 +1,26 @@
 """Keeps the values that a cell prints, as they were before they became text.
 
 Only a run that looks for an answer among them does so. A value is kept by the place in the code
-that printed it, so a loop gives a list.
+that printed it, so a loop gives a list. A number that is computed only to be passed on is kept too.
 """
 
 import ast
 from collections import Counter
 from collections.abc import Callable, Iterator
+from numbers import Real
 
 from autograder.kernel.inside.journal import journal
 
 _MAX_TIMES = 100
+INLINE = ":inline"
+"""Ends the name of a place whose value is not shown."""
 
 _printed: dict[str, list[object]] = {}
 
 
 def keep(site: str, value: object) -> object:
+    if site.endswith(INLINE) and not isinstance(value, Real):
+        return value
     if not journal.probing and len(values := _printed.setdefault(site, [])) <= _MAX_TIMES:
         values.append(value)
     return value
@@ -44,6 +49,9 @@ def instrument(
         if node not in sites and not isinstance(node, ast.Constant | ast.Starred | ast.JoinedStr):
             in_line[node.lineno] += 1
             sites[node] = f"{cell}:{node.lineno + line_offset}:{in_line[node.lineno]}"
+    for node in (n for statement in tree.body for n in _passed_on(statement) if n not in sites):
+        in_line[node.lineno] += 1
+        sites[node] = f"{cell}:{node.lineno + line_offset}:{in_line[node.lineno]}{INLINE}"
 
     class Keep(ast.NodeTransformer):
         def visit(self, node: ast.AST) -> ast.AST:
@@ -60,6 +68,14 @@ def _nodes(node: ast.AST) -> Iterator[ast.AST]:
     if not getattr(node, "decorator_list", None):
         for child in ast.iter_child_nodes(node):
             yield from _nodes(child)
+
+
+def _passed_on(statement: ast.stmt) -> Iterator[ast.expr]:
+    """The computed arguments of a statement's calls."""
+    nodes = ast.walk(statement) if isinstance(statement, ast.Assign | ast.Expr) else ()
+    for call in (node for node in nodes if isinstance(node, ast.Call)):
+        arguments = (*call.args, *(keyword.value for keyword in call.keywords))
+        yield from (each for each in arguments if isinstance(each, ast.Call | ast.Subscript))
 
 
 def _printed_by(node: ast.AST) -> list[ast.expr]:

@@ -5,9 +5,10 @@ import builtins
 import re
 import sys
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from itertools import groupby
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -79,6 +80,13 @@ class Statements(ast.NodeTransformer):
     writable = staticmethod(older.writable)
     positional = staticmethod(older.positional)
     untyped = staticmethod(older.untyped)
+
+    def skipped(self, function: Any) -> Callable[..., Any]:
+        """Gives back what the function or method would have worked on."""
+        owner = getattr(function, "__self__", np)
+        if isinstance(owner, ModuleType):
+            return lambda value, *args, **kwargs: value
+        return lambda *args, **kwargs: owner
 
     def unseeded(self, clock: object) -> int:
         """Takes the place of a seed that was read from the clock."""

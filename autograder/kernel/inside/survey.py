@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.kernel.inside.printing import last_printed
+from autograder.kernel.inside.printing import INLINE, last_printed
 from autograder.values.plain import is_from
 
 _MAX_ITEMS = 10
@@ -35,6 +35,8 @@ def places_shown(values: dict[str, object], sizes: tuple[int, ...]) -> list[tupl
     """The same for all that a cell shows, with the counts that a reader may take from it."""
     found = []
     for site, value in values.items():
+        if site.endswith(INLINE) and isinstance(value, list):
+            continue
         parts = [*_parts("{}", value, 0), *_counts(value)]
         found += [(p.replace("{}", f"{{}}[{site!r}]"), v) for p, v in parts if _fits(v, sizes)]
     return found[:_MAX_PLACES]
