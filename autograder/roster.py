@@ -18,6 +18,7 @@ _NOT_A_STUDENT = re.compile(
     re.IGNORECASE,
 )
 _NO_DEADLINE = ("", "-", "—", "/", "无")
+_FORMULA_ERROR = re.compile(r"#(N/A|NAME\?|(DIV/0|NULL|NUM|REF|SPILL|VALUE)!)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,6 +129,10 @@ def read_people(sheet: Sheet) -> Iterator[Person]:
         first = next(filter(None, ids.values()), name)
         if not words(first) or _NOT_A_STUDENT.match(first) or _NOT_A_STUDENT.match(name):
             continue
+        if id_columns and _FORMULA_ERROR.fullmatch(text := sheet.cell(row, id_columns[0])):
+            raise UserError(
+                Message("intake-sheet-formula", file=sheet.path, row=row + 1, text=text)
+            )
         platform_id = re.sub(r"\D", "", ids.pop(platform_column, ""))
         aliases = {alias for text in ids.values() for alias in (text, text.partition("@")[0])}
         student = next(filter(None, ids.values()), platform_id or name)
@@ -168,6 +173,8 @@ def _clean_id(sheet: Sheet, row: int, column: int) -> str:
     text = _printable(unicodedata.normalize("NFKC", sheet.cell(row, column)))
     if re.fullmatch(r"\d([.,]\d+)?E\+\d+", text, re.IGNORECASE):
         raise UserError(Message("intake-sheet-rounded", file=sheet.path, row=row + 1, text=text))
+    if _FORMULA_ERROR.fullmatch(text):
+        return ""
     if re.fullmatch(r"\d{1,3}([,. ']\d{3})+", text):
         return re.sub(r"\D", "", text)
     # The ways to make a spreadsheet keep an id as text, and the trace of one that did not.

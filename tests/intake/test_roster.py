@@ -64,6 +64,7 @@ def test_a_workbook_with_titles_formats_and_a_tab_per_class(tmp_path):
         ("a,b\n1,2\n", "no row that names its columns"),
         ("学号,姓名\n", "no students"),
         ("学号,姓名\n2.02601E+11,张三\n", "row 2: a spreadsheet has rounded"),
+        ("学号,姓名\n0012,张三\n#N/A,李四\n", "row 3: the id is #N/A"),
         (CLEAN + "0012,王五\n", "rows 2, 4"),
         ("姓名\n王伟\n王伟\n", "rows 2, 3"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1\0\0", "save it as .xlsx"),

@@ -48,6 +48,7 @@ intake-two-accounts = { $files }: different accounts on the platform all match {
 intake-sheet-unreadable = { $file } cannot be opened: { $cause }
 intake-sheet-too-large = { $file } unpacks to more than { $mb } MB. Copy the class list into a new workbook.
 intake-sheet-no-header = { $file } has no row that names its columns. Above the students, add a row with "Student ID" (or 学号) and "Name" (or 姓名).
+intake-sheet-formula = { $file }, row { $row }: the id is { $text }, which is a formula's error. Mend the formula, or type the id in.
 intake-sheet-rounded = { $file }, row { $row }: a spreadsheet has rounded the id to { $text }, and its last digits are lost. Download the list again, and keep the id column as text.
 intake-roster-twice = { $file }, rows { $rows }: two students are both "{ $id }". Give each an id of their own.
 intake-roster-empty = { $file } lists no students below its header.

@@ -48,6 +48,7 @@ intake-two-accounts = { $files }：平台上的不同账号都对应到 { $peopl
 intake-sheet-unreadable = 无法打开 { $file }：{ $cause }
 intake-sheet-too-large = { $file } 解压后超过 { $mb } MB。请把名单复制到新的工作簿。
 intake-sheet-no-header = { $file } 中找不到表头。请在学生上方加一行，写上“学号”和“姓名”。
+intake-sheet-formula = { $file } 第 { $row } 行：学号是 { $text }，这是公式出错的结果。请改正公式，或直接填入学号。
 intake-sheet-rounded = { $file } 第 { $row } 行：学号被表格软件变成了 { $text }，末几位已丢失。请重新下载名单，并把学号列设为文本。
 intake-roster-twice = { $file } 第 { $rows } 行：两名学生都是“{ $id }”。请给每人填上各自的学号。
 intake-roster-empty = { $file } 的表头下面没有学生。
