@@ -34,8 +34,7 @@ PATIENT = Limits(cell_cpu_s=1800.0, total_cpu_s=3600.0, cell_idle_s=300.0)
 _KEPT_BYTES = 32 * 2**20
 _MOVE_TOLERANCES = 10
 _SANE_GROWTH = 1000
-_RESHAPED_DRAWS = 2
-"""A small count may follow one draw by chance."""
+_RESHAPED_DRAWS = 4
 
 
 class Reference:

@@ -18,6 +18,8 @@ from autograder.grading.search.progress import on_each_data
 from autograder.grading.search.survey import MAX_PARTS, sizes_of
 from autograder.runs import Scenario
 from autograder.values.compare import Rule
+from autograder.values.forms import as_numbers
+from autograder.values.model import Value
 
 
 def is_exact(check: ValueCheck, place: Place, observed: Observed) -> bool:
@@ -63,10 +65,18 @@ def _follows_the_shape(check: ValueCheck, place: Place, observed: Observed) -> b
     hidden, rule = observed.hidden_data, narrow(check.rule)
     if not hidden or check.setup or not (datas := observed.trial.key.reshaped(check)):
         return False
+    if not _is_easily_hit(observed.answers(check, datas[0])[0].value):
+        datas = datas[:1]
     others = (c for c in observed.lesson.checks if isinstance(c, ValueCheck) and c is not check)
     if any(all(_are_alike(check, other, d, rule, observed) for d in datas) for other in others):
         return False
     return all(_gives(check, place, data, check.rule, observed) for data in (hidden, *datas))
+
+
+def _is_easily_hit(answer: Value) -> bool:
+    """One of a few numbers that depend on the data may well be a small count twice running."""
+    numbers = as_numbers(answer)
+    return numbers is None or bool((numbers == numbers.round()).all() and abs(numbers).sum() < 1000)
 
 
 def _gives(check: ValueCheck, place: Place, data: Scenario, rule: Rule, observed: Observed) -> bool:
