@@ -105,6 +105,15 @@ def test_one_value_does_not_pass_for_two_checks(make_lesson):
     assert lesson.statuses("centre = df.y.mean()\nprint(centre)") == ["passed", "review"]
 
 
+def test_no_other_check_passes_on_a_variable_that_is_only_a_guess(make_lesson):
+    rubric = values("centre", "fill").replace(
+        "]", ', { id = "big", kind = "threshold", probe = "fill", at_least = 1, points = 1 }]'
+    )
+    lesson = Tabular(make_lesson, rubric, "centre = df.y.mean()\nfill = df.y.mean()")
+    statuses = lesson.statuses("centre = df.y.mean()\nother = df.y.mean()")
+    assert statuses == ["passed", "review", "review"]
+
+
 FUNCTION = """
 knob = [{ probe = "POWER" }]
 check = [

@@ -39,7 +39,19 @@ def add_doubts(progress: Progress) -> None:
             name := _out_of_sight(other, now[other.id], right, progress)
         ):
             progress.doubts.setdefault(other.id, (Message("search-cannot-tell", name=name),))
+    _doubt_what_rests_on_a_guess(progress, right)
     doubt_near_misses(progress, now)
+
+
+def _doubt_what_rests_on_a_guess(progress: Progress, right: set[str]) -> None:
+    """A variable that has an answer's value may be another one, of which other things are true."""
+    observed = progress.observed
+    unproved = (c for c in progress.checks if c.id in progress.unproved and observed.moves(c))
+    guessed = names_in(check.probes["subject"] for check in unproved) & progress.names.keys()
+    for check in observed.lesson.checks:
+        names = names_in(check.probes.values()) & guessed
+        if names and check.id in right and not isinstance(check, ValueCheck):
+            progress.doubts[check.id] = (Message("search-cannot-tell", name=min(names)),)
 
 
 def _is_lacking(check: ValueCheck, finding: Finding, progress: Progress) -> bool:
