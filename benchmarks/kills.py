@@ -17,10 +17,10 @@ import psutil
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from sandbox.classes import command, grades, survivors, write_class
 
-STUDENTS = 15
+STUDENTS = 40  # Enough for two workers.
 BLOWS = [
     (victim, kind)
-    for victim in ("grader", "template", "kernel")
+    for victim in ("grader", "worker", "template", "kernel")
     for kind in (signal.SIGKILL, signal.SIGINT)
 ]
 
@@ -28,13 +28,16 @@ BLOWS = [
 def start(course: Path, out: Path) -> psutil.Popen:
     environment = os.environ | {"TMPDIR": str(course / "tmp")}
     grade = command(course, out, "--jobs", "2")
-    return psutil.Popen(grade, env=environment, stdout=subprocess.DEVNULL)
+    return psutil.Popen(grade, cwd=course / "tmp", env=environment, stdout=subprocess.DEVNULL)
 
 
 def candidates(grader: psutil.Popen, victim: str) -> list[psutil.Process]:
     if victim == "grader":
         return [grader]
-    templates = grader.children()
+    workers = [child for child in grader.children() if child.cmdline() == grader.cmdline()]
+    if victim == "worker":
+        return workers
+    templates = [child for child in grader.children() if child not in workers]
     return templates if victim == "template" else [k for t in templates for k in t.children()]
 
 
@@ -70,7 +73,7 @@ def main(kills: int = 20, seed: int = 0) -> None:
     with tempfile.TemporaryDirectory() as temporary:
         course = Path(temporary).resolve()
         (course / "tmp").mkdir()
-        write_class(course, STUDENTS, extra="import time; time.sleep(0.1)")
+        write_class(course, STUDENTS, extra="import time; time.sleep(0.02)")
         clean, began = course / "clean", time.monotonic()
         assert start(course, clean).wait() == 0
         whole_s = time.monotonic() - began
