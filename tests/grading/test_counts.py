@@ -59,6 +59,16 @@ def test_a_count_that_is_read_off_passes_if_the_student_says_it(counts, cells, s
     assert counts.statuses(ROWS, *cells)[:2] == ["passed", status]
 
 
+def test_a_teacher_can_accept_the_table_that_a_count_is_read_off(make_lesson):
+    rubric = values("gappy", constant="true", accept='["df.isna().sum()"]')
+    files = {"assignments/lesson/data/d.csv": TABLE}
+    lesson = Tabular(make_lesson, rubric, f"gappy = {GAPPY}", files=files)
+    assert lesson.statuses("df.isnull().sum()") == ["passed"]
+    assert lesson.statuses("import pandas\npandas.Series([0, 0, 0, 0, 5], df.columns)") == [
+        "review"
+    ]
+
+
 def test_self_check_defers_it(counts, tmp_path):
     key = counts.reference
     release(Reference(key.solution, key.runner, key.workspace, practice=True), {}, tmp_path)

@@ -252,6 +252,8 @@ def test_tables_and_counts_that_are_only_printed(make_lesson):
     lesson = Tabular(make_lesson, values("summary", "count"), *solution)
     assert lesson.statuses("print(df.describe())", f"print('n', len({high}))") == ["passed"] * 2
     assert lesson.statuses("print(df[1:].describe())", high) == ["missing", "review"]
+    for other_layout in ("df.describe().T", "df.assign(note='a').describe(include='all')"):
+        assert lesson.statuses(other_layout)[0] == "review"
 
 
 def test_what_the_starter_prints_for_comparison_is_not_the_students(make_lesson):

@@ -25,7 +25,7 @@ from autograder.values.model import Scalar, Sparse, Value
 _SURVEY = "from autograder.kernel.inside.survey import"
 _SHOWN = f"{_SURVEY} last_shown\nshown = last_shown()"
 _SITE = re.compile(r"shown\['(\d{1,9}):(\d{1,9}):")
-_READ_OFF = re.compile(r"\b(ravel|len|count_nonzero)\(")
+_READ_OFF = re.compile(r"\b(ravel|len|count_nonzero|transpose|select_dtypes)\(")
 MAX_PARTS = 10
 _MAX_VARIABLES = 1000
 _MAX_PATH_CHARS = 200
@@ -43,7 +43,7 @@ class Held(NamedTuple):
     seen: Observation
     variable: str
     is_read_off: bool = False
-    """It is one cell of a table that is shown, or a count of what is shown."""
+    """It is a part or a count of a table that is shown, or that table turned over."""
     is_given: bool = False
     """The starter shows it, perhaps as a library's result for the student to compare with."""
 

@@ -32,21 +32,26 @@ def places(value: object, sizes: tuple[int, ...]) -> list[tuple[str, object]]:
 
 
 def places_shown(values: dict[str, object], sizes: tuple[int, ...]) -> list[tuple[str, object]]:
-    """The same for all that a cell shows, with the counts that a reader may take from it."""
+    """The same for all that a cell shows, with what a reader may take from it."""
     found = []
     for site, value in values.items():
         if site.endswith(INLINE) and isinstance(value, list):
             continue
-        parts = [*_parts("{}", value, 0), *_counts(value)]
+        parts = [*_parts("{}", value, 0), *_read_off(value)]
         found += [(p.replace("{}", f"{{}}[{site!r}]"), v) for p, v in parts if _fits(v, sizes)]
     return found[:_MAX_PLACES]
 
 
-def _counts(value: Any) -> Iterator[tuple[str, object]]:
+def _read_off(value: Any) -> Iterator[tuple[str, object]]:
     if isinstance(value, list | set) or getattr(value, "shape", None):
         with suppress(Exception):
             yield "len({})", len(value)
             yield "np.count_nonzero({})", np.count_nonzero(value)
+    if is_from(value, "pandas", "DataFrame"):
+        with suppress(Exception):
+            yield "{}.transpose()", value.transpose()
+            numbers = value.select_dtypes("number").dropna(how="all")
+            yield "{}.select_dtypes('number').dropna(how='all')", numbers
 
 
 def _fits(value: Any, sizes: tuple[int, ...]) -> bool:
