@@ -77,6 +77,10 @@ class Quantity(Table):
     title: Text = Text()
     rtol: NonNegativeFloat = 0
     """How far a quoted figure may be off: training on another processor ends a little elsewhere."""
+    also: tuple[str, ...] = ()
+    """Other names that students give it, in any language."""
+    items: tuple[Text, ...] = ()
+    """For a short list of numbers, the name of each."""
 
 
 class Experiment(Table):

@@ -12,7 +12,7 @@ from functools import lru_cache
 
 from autograder.notebook import Notebook
 from autograder.records.labels import Labels, Piece, pieces_of
-from autograder.records.text import fold, plain, wording
+from autograder.records.text import TABLE_RULE, fold, plain, wording
 from autograder.source import parse
 from autograder.tables import Slot
 
@@ -252,6 +252,8 @@ def _answer(entry: _Entry, given: _Given, *, from_starter: bool = False) -> Answ
         if _is_own(line, given):
             doubtful = (unfilled and apart and not sure) or "【填写" in rest
             (unsure if doubtful and not trusted else sure).append(rest)
+        elif sure and TABLE_RULE.fullmatch(line):
+            sure.append(line)
         elif had_placeholder:
             if not (trusted or unfilled or wording(first)):
                 sure, unsure = [], unsure + sure  # What precedes a placeholder introduces it.

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import islice
 
+from propcache import cached_property
+
 from autograder.records.spelled import SPELLED, spelled_value
 from autograder.records.text import fold
 
@@ -29,7 +31,7 @@ _PLACE = r"(?:代码)?(?:单元格?|cell|格|节|小节|章|部分|步骤|页|�
 _DATES_AND_MARKUP = re.compile(
     "|".join(
         [
-            r"https?://[!-~]++|\]\([^()\n]{0,300}\)|data:image/[!-~]++|&#\d{1,6};",
+            r"https?://[!-~]++|(?:!\[[^\]\n]{0,99})?\]\([^()\n]{0,300}\)|data:image/[!-~]++|&#\d{1,6};",
             r"</?[a-z][a-z0-9]{0,9}(?: [a-z-]{1,20}=[^<>\n]{0,300})? ?/?>",
             rf"(?<![\d.]){_YEAR} ?年|(?<![\d.])[01]?\d ?月(?: ?[0-3]?\d ?[日号])?",
             r"(?<![\d.])20[2-4]\d([-/.])[01]?\d\1[0-3]?\d(?!\d)",
@@ -46,7 +48,7 @@ _PLACES_AND_VERSIONS = re.compile(
     "|".join(
         [
             rf"第 ?\d{{1,3}}(?: ?[-~、,和与到至—–] ?第?\d{{1,3}}){{0,6}} ?个? ?(?:{_PLACE}|[行次])",
-            rf"(?<![\d.])\d{{1,3}}(?: ?号 ?{_PLACE}|(?:st|nd|rd|th)\b)",
+            rf"(?<![\d.])\d{{1,3}}(?: ?号 ?{_PLACE}|单元|(?:st|nd|rd|th)\b)",
             r"\b(?:in|out) ?\[ ?\d{1,4} ?\]|\[\d\]",
             r"(?:gpt|glm|qwen|claude|gemini|python|numpy|pandas|learn|torch|版本|version)"
             r"[- ]?v?\d(?:\.\d{1,2}){0,2}(?!\d)",
@@ -60,9 +62,9 @@ _PLACES_AND_VERSIONS = re.compile(
 _NUMBER = re.compile(
     r"(?P<power>(?:(?P<factor>\d{1,9}(?:\.\d{1,20})?) ?(?:[×x*]|\\times) ?)?"
     r"10 ?(?:\^|\*\*(?=-?\d)) ?[{(]?(?P<raised>[-+]?\d{1,3})[})]?)"
-    r"|(?P<fraction>\d{1,3}/\d{1,3}(?![\d/]|\.\d))"
+    r"|(?P<fraction>(?<!\d/)\d{1,3}/\d{1,3}(?![\d/]|\.\d))"
     r"|(?P<digits>[1-9]\d{0,2}(?:[, _]\d{3}(?!\d)){1,5}(?:\.\d++)?"
-    r"|(?P<comma>\d{1,4},\d{1,2}(?![.,]?\d))|\d++(?:\.\d++)?|(?<![\w.])\.\d++)"
+    r"|(?P<comma>(?:\d{1,4},\d{1,2}|0,\d{3,6})(?![.,]?\d))|\d++(?:\.\d++)?|(?<![\w.])\.\d++)"
     r"(?:\.?e(?P<exponent>[-+]?\d{1,3})(?!\d))?"
     r"(?P<scale>k(?![a-z])| ?[千万亿])?"
     rf"|(?P<spelled>{SPELLED})",
@@ -92,12 +94,11 @@ _AMOUNT = re.compile(rf"(?:\bby|[涨降升增加减少多高低掉跌]了) ?(?:{
 _ROUGH_BEFORE = re.compile(rf"(?:{_ROUGHLY})[为是]?{_DRESS}-?$")
 _ROUGH_AFTER = re.compile(r" ?(?:[a-z%]{1,3}|厘米|倍)? ?(?:多|左右|上下|余|来|ish|or so)")
 _PERCENT = re.compile(r" ?(?:\\?%|个?百分点|个点|per ?cent|pp\b|(?:percentage )?points?\b)")
-_TIMES = re.compile(r" ?多? ?(?:倍|[x×](?![a-z])|times|-?fold)")
-_FACTOR = re.compile(r"倍| times (?:as|the|more|less|\w+er)\b")
+_TIMES = re.compile(r" ?[来多]? ?(?:倍|[x×](?![a-z])|times|-?fold)")
+_FACTOR = re.compile(r"[来多]?倍| times (?:as|the|more|less|\w+er)\b")
 _COUNTER = re.compile(
     r" ?(?:[条行个名人列项位朵片张例]|(?:[a-z]{1,12} )?(?:row|record|sample|student|point)s?\b)"
 )
-_CLAUSE_END = re.compile(r"[。;,\n]|\. ")
 _METRES = re.compile(r" ?(?:米|m(?:et(?:re|er)s?)?(?![a-z]))")
 
 
@@ -115,8 +116,6 @@ class Numeral:
     count: bool = False
     """Of rows, records or people."""
     rough: bool = False
-    clause: str = field(default="", compare=False)
-    """The words that lead up to it."""
     metres: bool = False
     casual: bool = False
     """Spelled out, or part of a name (`depth3`, `F1`): it may be no claim at all."""
@@ -130,13 +129,18 @@ class Numeral:
     """Where it stands in the `readable` text."""
 
     @property
+    def is_factor(self) -> bool:
+        """As "2.4×", "doubled" and "half" are."""
+        return self.times or (self.casual and self.percent and self.rough)
+
+    @cached_property
     def digits(self) -> int:
         """How many are significant."""
         if self.value < self.step:
             return 0
         return int(math.log10(self.value) - math.log10(self._step) + 1e-9) + 1
 
-    @property
+    @cached_property
     def _step(self) -> float:
         """In "about 400", the zeros only hold places."""
         step = self.step
@@ -172,8 +176,8 @@ def numerals_in(text: str, is_known: Callable[[Numeral], bool] = lambda _: False
     """
     numerals: list[Numeral] = []
     for numeral in _first_numerals(text):
-        thousands = re.fullmatch(r"\d{1,3}(?:,000)+|\d,\d{3}(?:\.\d+)?", numeral.text)
-        pair = "/" in numeral.text and numeral.value > 1  # Nobody writes 3 as 3/1.
+        thousands = re.fullmatch(r"\d{1,3}(?:,000)+|\d,\d{3}(?:\.\d+)?|0,\d+", numeral.text)
+        pair = "/" in numeral.text and numeral.value >= 1  # Nobody writes 3 as 3/1.
         whole = thousands or not numeral.parts or (is_known(numeral) and not pair)
         date = re.fullmatch(
             r"(?:0?[1-9]|1[0-2])/[0-3]?\d|[0-3]?\d/(?:0?[1-9]|1[0-2])", numeral.text
@@ -212,7 +216,6 @@ def _scan(text: str) -> Iterator[Numeral]:
         joined = end is not None and not follows_amount and _LINK.fullmatch(before) is not None
         numeral = replace(
             numeral,
-            clause=_CLAUSE_END.split(folded[max(0, found.start() - 60) : found.start()])[-1],
             percent=_PERCENT.match(after) is not None or before.endswith("百分之"),
             times=_TIMES.match(after) is not None or before.endswith("×"),
             count=_COUNTER.match(after) is not None,

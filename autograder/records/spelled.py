@@ -8,12 +8,14 @@ _DIGITS = {digit: value for value, digit in enumerate("零一二三四五六七�
 _UNITS = {"十": 10, "百": 100, "千": 1000, "万": 10_000}
 
 # Chinese numerals are part of many ordinary words, so one counts only after a word of change,
-# or as a factor.
+# or before a unit.
 SPELLED = (
     rf"\b(?:{'|'.join(_ENGLISH)})\b"
     rf"|(?<=[从由为成到至→>])[{''.join(_DIGITS)}十]"
     rf"[{''.join(_DIGITS | _UNITS)}]{{0,8}}+(?![半些点样直致])"
-    rf"|[{''.join(_DIGITS | _UNITS)}]{{1,4}}+(?=倍)"
+    rf"|(?<![这那每第同哪后前])(?:(?<=[了剩有报错出])|(?!一[个条]))"
+    rf"[{''.join(_DIGITS | _UNITS)}]{{1,4}}+"
+    r"(?=[来多]?(?:[倍个条朵行片步天例人层米]|厘米|小时))"
 )
 
 

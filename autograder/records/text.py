@@ -8,6 +8,8 @@ from string import ascii_lowercase, ascii_uppercase
 CHINESE = "\u3400-\u9fff"
 CHARS_PER_WORD = 2
 """An English word says about as much as two Chinese characters."""
+TABLE_RULE = re.compile(r"(?=.*\|)[ |:]*+-[ |:-]*+")
+"""The line below the head of a Markdown table."""
 
 _FOLDED = (
     {code: chr(code - 0xFEE0).lower() for code in range(0xFF01, 0xFF5F)}

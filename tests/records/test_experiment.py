@@ -28,7 +28,7 @@ CORRECT = {
     "a prediction in a comment": cells("900  # I expect a smaller error", prediction=""),
     "a difference": cells(evidence="1800 → 900: the error fell by 112.5"),
     "a ratio": cells(evidence="1800 → 900: the error was 1.97 times as large before"),
-    "a tripped assert": cells("300", evidence="1800 → 300, error 228.02 → 40.52"),
+    "a tripped assert": cells("300", evidence="1800 → 300, error 228.02 → 40.52, the assert fails"),
 }
 FLAWED = {
     "nothing done": (untouched(), dict.fromkeys((*NO_CHANGE, "prediction", "order"), "missing")),
@@ -46,6 +46,10 @@ FLAWED = {
     ),
     "no prediction": (cells(prediction=""), {"prediction": "failed"}),
     "a swapped pair": (cells(evidence="1800 → 900, error 115.5 → 228.0"), {"results": "review"}),
+    "an assert that did not trip": (
+        cells(evidence="1800 → 900, error 228.0 → 115.5, the assert fails"),
+        {"results": "review"},
+    ),
     "swapped values": (
         cells(evidence="it is 1800 now (was 900), error 228.0 → 115.5"),
         {"values": "review"},

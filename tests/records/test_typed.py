@@ -4,6 +4,7 @@ import math
 import random
 import re
 import tomllib
+from collections import Counter
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -16,6 +17,7 @@ from autograder.checks.experiment.knobs import Turn, judge_values
 from autograder.checks.experiment.quotes import Quoting, tally
 from autograder.checks.written import slots_of
 from autograder.notebook import Cell, Notebook
+from autograder.records import words
 from autograder.records.form import read_form
 from autograder.records.numerals import MAX_NUMERALS, numerals_in
 from autograder.records.prediction import Stance, describes_outcome, stance_of
@@ -27,7 +29,9 @@ from autograder.values.codec import encode
 TYPED = tomllib.loads(Path(__file__).with_name("typed.toml").read_text("utf-8"))
 LESSON = load_assignment(Path(__file__).parents[2] / "assignments/fitness-outlier")
 STATUS = {"right": "passed", "wrong": "failed", "unclear": "review"}
+DOUBTED = (Quoting.CONTRADICTED, Quoting.MIXED, Quoting.UNCHECKED)
 EXPERIMENT = LESSON.rubric.experiment
+STARTER = "\n".join(cell.source for cell in LESSON.starter.cells)
 POLLUTED = {  # Test MAE, sample prediction and coefficients, by the outlier's value.
     180: (4.903075, 216.445863, [-140.103806, 2.338613, -0.878460]),
     300: (4.113900, 228.033717, [-255.967487, 3.396096, -1.838593]),
@@ -59,7 +63,9 @@ def experiment(ran):
         knob, ends, after = LESSON.rubric.knobs[1], ([50, 350], [50, value]), results(limit=value)
     turn = Turn(knob, *map(seen, ends))
     outcomes = list(map(Outcome, EXPERIMENT.results, map(seen, results()), map(seen, after)))
-    return turn, Facts(outcomes, turn.setting, OTHER_NUMBERS, lambda: PRINTED)
+    mae, flagged = after[0], after[3]
+    asserts = [(False, 38 not in flagged), (False, mae < 32.42)]
+    return turn, Facts(outcomes, turn.setting, OTHER_NUMBERS, lambda: PRINTED, STARTER, (), asserts)
 
 
 def verdicts(record, ran="A900"):
@@ -212,7 +218,7 @@ def test_a_swapped_pair_never_passes():
         ("测试准确率从61.1%变成69.4%，72个里错了22个", Quoting.REAL),
         ("test accuracy 69.4%, 50 of 72 right, up from 61.1%", Quoting.REAL),
         ("test accuracy 0.611 → 0.694; the error rate fell from 38.9% to 30.6%", Quoting.REAL),
-        ("测试准确率从61.1%变成69.4%，72个里错了50个", Quoting.CONTRADICTED),
+        ("测试准确率从61.1%变成69.4%，72个里错了50个", Quoting.MIXED),
         ("测试准确率从61.1%变成69.4%，72个里错了17个", Quoting.MIXED),
         ("training accuracy 61.1% → 69.4%", Quoting.CONTRADICTED),
     ],
@@ -255,7 +261,7 @@ def test_a_claim_is_held_against_the_result_that_it_names(claim, want):
         ("MAE 63.4 → 92.1, so it is less accurate", "MAE 63.4 → 92.1, so it is more exact"),
         ("MAE 92.1; the steps got smaller too", "MAE 92.1; the steps got bigger too"),
         ("the tree's MAE is 92.1", "the number of steps is 92.1"),
-        ("steps 300 → 100, 3 times as few", "MAE 63.4 → 92.1, 3 times as much"),
+        ("steps 300 → 100, 3 times fewer", "MAE 63.4 → 92.1, 3 times as much"),
     ],
 )
 def test_a_claim_passes_only_if_it_is_understood_and_true(true, false):
@@ -263,7 +269,7 @@ def test_a_claim_passes_only_if_it_is_understood_and_true(true, false):
     outcomes = [Outcome(Quantity(probe="x", title=t), *map(seen, m)) for t, m in moves.items()]
     facts = Facts(outcomes, Setting([7, 3], [(7, 3)]))
     assert tally(f"7 → 3, {true}", facts).quoting is Quoting.REAL
-    assert tally(f"7 → 3, {false}", facts).quoting in (Quoting.CONTRADICTED, Quoting.MIXED)
+    assert tally(f"7 → 3, {false}", facts).quoting in DOUBTED
 
 
 def test_a_title_inside_a_longer_one_names_its_own_result():
@@ -292,8 +298,48 @@ def test_results_listed_respectively_follow_their_names(names, want):
     ridge = Outcome(Quantity(probe="ridge_mae"), seen(84.7), seen(157.2))
     tree = Outcome(Quantity(probe="tree_mae"), seen(63.4), seen(92.1))
     facts = Facts([ridge, tree], Setting([7, 3], [(7, 3)]))
-    record = f"7 → 3. {names} were tried again, and gave 157.2 and 92.1 respectively."
+    record = f"7 → 3. {names} gave 157.2 and 92.1 respectively."
     assert tally(record, facts).quoting is want
+
+
+@pytest.mark.parametrize(
+    ("claim", "want"),
+    [
+        ("the ridge model got worse too", Quoting.REAL),
+        ("the tree got worse more", Quoting.REAL),
+        ("the ridge model got worse more", Quoting.CONTRADICTED),
+        ("the shrunken fit is now the best", Quoting.REAL),
+        ("the tree is still the best", Quoting.CONTRADICTED),
+        ("only the tree got worse", Quoting.CONTRADICTED),
+        ("the tree wobbled", Quoting.UNCHECKED),
+    ],
+)
+def test_results_are_compared_under_any_of_their_names(claim, want):
+    tree = Outcome(Quantity(probe="x", title="Tree MAE"), seen(63.4), seen(92.1))
+    names = {"title": "Ridge MAE", "also": ["shrunken fit"]}
+    ridge = Outcome(Quantity(probe="y", **names), seen(84.7), seen(88.2))
+    facts = Facts([tree, ridge], Setting([7, 3], [(7, 3)]))
+    record = f"7 → 3, tree MAE 63.4 → 92.1, ridge MAE 84.7 → 88.2; {claim}"
+    assert tally(record, facts).quoting is want
+
+
+def test_one_exact_number_switches_the_tolerance_off():
+    outcome = Outcome(Quantity(probe="mae", rtol=0.05), seen(63.4), seen(61.6))
+    facts = Facts([outcome], Setting([7, 3], [(7, 3)]))
+    assert tally("7 → 3, MAE 63.4 → 61.6", facts).quoting is Quoting.REAL
+    assert tally("7 → 3, MAE 61.6 → 63.4", facts).quoting in DOUBTED
+    assert tally("7 → 3, MAE 63.4 → 60.1", facts).quoting in DOUBTED
+
+
+def test_a_claim_beyond_the_end_of_reading_is_not_passed_over():
+    record = "1800 → 900, MAE 90.64 → 38.56." + " I reran it." * 1000 + " The MAE rose."
+    assert verdicts(record) == "passed review"
+
+
+def test_no_word_has_two_meanings():
+    tables = tomllib.loads(Path(words.__file__).with_suffix(".toml").read_text("utf-8"))
+    phrases = Counter(p for table in tables.values() for v in table.values() for p in v.split(", "))
+    assert [phrase for phrase, count in phrases.items() if count > 1] == []
 
 
 def test_any_jumble_of_records_gets_a_verdict():

@@ -1,12 +1,11 @@
 """What two runs really gave: all the numbers that an honest record may hold."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from propcache import cached_property
 
 from autograder.checks.agreement import agree
-from autograder.records.names import Name
 from autograder.records.numerals import Numeral
 from autograder.runs import Observation
 from autograder.tables import Quantity
@@ -61,20 +60,6 @@ class Outcome:
         pairs = zip(before, after, strict=True) if len(before) == len(after) else ()
         return [(old, new) for old, new in pairs if not same(new, old, _UNMOVED)]
 
-    @cached_property
-    def name(self) -> Name:
-        return Name.of(self.quantity.title.en, self.quantity.title.zh, code=self.quantity.probe)
-
-    @cached_property
-    def pairs(self) -> list[tuple[float, float]]:
-        """Each of its numbers before and after, moved or not; of a list, its length too."""
-        before, after = numbers_in(self.before), numbers_in(self.after)
-        lengths = [
-            len(rows) for end in (self.before, self.after) if (rows := rows_of(end)) is not None
-        ]
-        found = list(zip(before, after, strict=True)) if len(before) == len(after) else []
-        return [*found, (lengths[0], lengths[1])] if len(lengths) == 2 else found
-
     def is_stated(self, numeral: Numeral, number: float) -> bool:
         """One of its numbers, to the precision written or within the rubric's tolerance."""
         return numeral.states(number) or (
@@ -89,9 +74,8 @@ class Setting:
     numbers: Sequence[float] = ()
     """Of its old and its new value."""
     moves: Sequence[tuple[float, float]] = ()
-    heads: frozenset[str] = frozenset()
-    """The last words of its names."""
-    words: frozenset[str] = frozenset()
+    titles: Sequence[str] = ()
+    """In each language, and in code."""
 
 
 @dataclass(frozen=True)
@@ -104,6 +88,12 @@ class Facts:
     """Of the lesson and the prediction. They are excused, and prove nothing."""
     find_printed: Callable[[], Sequence[float]] = tuple
     """Whatever else the notebook computed. Likewise. Dear to gather, and seldom needed."""
+    starter: str = ""
+    """Its text, which holds the lesson's own words."""
+    unmoved: Sequence[Outcome] = ()
+    """The other knobs, and what the experiment must leave alone."""
+    asserts: Sequence[tuple[bool, bool]] = ((False, False),)
+    """Whether each tripped, before and after, in the cells where any did."""
 
     @cached_property
     def printed(self) -> Sequence[float]:
@@ -126,7 +116,15 @@ class Facts:
         )
 
     def is_result(self, numeral: Numeral) -> bool:
-        return any(outcome.is_stated(numeral, number) for outcome, number in self.results)
+        if numeral not in self._is_result:
+            self._is_result[numeral] = any(
+                o.is_stated(numeral, number) for o, number in self.results
+            )
+        return self._is_result[numeral]
+
+    @cached_property
+    def _is_result(self) -> dict[Numeral, bool]:
+        return {}
 
     def is_near(self, numeral: Numeral) -> bool:
         """Training on another machine ends a little elsewhere."""
@@ -140,19 +138,3 @@ class Facts:
         return (
             self.is_knob(numeral) or self.is_result(numeral) or lesson or self.is_printed(numeral)
         )
-
-
-def derives(numeral: Numeral, old: float, new: float) -> bool:
-    """Whether it is their difference, their ratio, or the change as a share or a multiple."""
-    gap = abs(new - old)
-    factors = [a / b for a, b in ((new, old), (old, new)) if b]
-    growth = [gap / old] if old else []
-    if numeral.times:
-        return any(map(numeral.states, factors + growth))
-    if numeral.percent:
-        shares = [*factors, *growth, gap, gap / 100]
-        return any(replace(numeral, percent=False).states(100 * share) for share in shares)
-    # Two rounded numerals differ by up to one more unit than the true ones.
-    if numeral.states(gap) or (numeral.step < 1 and abs(numeral.value - gap) <= numeral.step):
-        return True
-    return numeral.step < 1 and any(map(numeral.states, factors))

@@ -14,7 +14,6 @@ from autograder.checks.experiment.reading import Reading
 from autograder.checks.experiment.sense import swapped_values
 from autograder.checks.finding import Cause, Finding, found
 from autograder.messages import Message, Translatable
-from autograder.records.names import Name
 from autograder.records.numerals import Numeral, numerals_in
 from autograder.records.text import fold, wording
 from autograder.runs import Observation, Pin, Probe
@@ -57,9 +56,10 @@ class Turn:
     @cached_property
     def setting(self) -> Setting:
         ends = (zip(numbers_in(old), numbers_in(new), strict=False) for old, new in self.ends)
-        name = Name.of(self.knob.title.en, self.knob.title.zh, code=self.knob.probe)
         moves = [move for each in ends for move in each]
-        return Setting(self.numbers, moves, name.heads, name.words)
+        return Setting(
+            self.numbers, moves, (self.knob.title.en, self.knob.title.zh, self.knob.probe)
+        )
 
     @property
     def allowed(self) -> bool:

@@ -13,6 +13,7 @@ from autograder.checks.experiment.fixed import real_values
 from autograder.checks.experiment.knobs import Turn, title_of
 from autograder.checks.experiment.quotes import Quoting, Tally, tally
 from autograder.checks.finding import Cause, Finding, found
+from autograder.flow import Flow, flow_of
 from autograder.messages import Message
 from autograder.notebook import Notebook
 from autograder.records.numerals import numerals_in
@@ -53,7 +54,11 @@ class Comparison:
 
     @cached_property
     def own(self) -> list[Outcome]:
-        """The student's, from runs with the knob pinned to each of its values."""
+        return self._paired(*self._runs)
+
+    @cached_property
+    def _runs(self) -> tuple[RunResult, RunResult]:
+        """The student's, with the knob pinned to each of its values."""
         evidence = self.evidence
         old = evidence.public_data.pinning(*(turn.pin(turn.old) for turn in self.turns))
         in_place = all(
@@ -62,7 +67,7 @@ class Comparison:
             for turn in self.turns
         )
         new = evidence.public if in_place else evidence.run(self.after)
-        return self._paired(evidence.run(old), new)
+        return evidence.run(old), new
 
     @cached_property
     def expected(self) -> list[Outcome]:
@@ -101,12 +106,41 @@ class Comparison:
         knobs = Setting(
             [number for setting in settings for number in setting.numbers],
             [move for setting in settings for move in setting.moves],
-            frozenset(word for setting in settings for word in setting.heads),
-            frozenset(word for setting in settings for word in setting.words),
+            [title for setting in settings for title in setting.titles],
         )
-        guessed = [numeral.value for numeral in numerals_in(self.prediction)]
-        constants = [*_numbers_of(self.evidence.lesson.starter), *guessed]
-        return tally(self.record, Facts(outcomes, knobs, constants, lambda: self._printed))
+        starter = self.evidence.lesson.starter
+        facts = Facts(
+            outcomes,
+            knobs,
+            _numbers_of(starter),
+            lambda: self._printed,
+            _text_of(starter),
+            self._unmoved,
+            self._asserts,
+        )
+        return tally(self.record, facts)
+
+    @cached_property
+    def _unmoved(self) -> list[Outcome]:
+        turned = [turn.knob for turn in self.turns]
+        others = [knob for knob in self.evidence.lesson.knobs if knob not in turned]
+        quantities = [Quantity(probe=knob.probe, title=knob.title) for knob in others]
+        return [
+            Outcome(quantity, seen, seen)
+            for quantity in (*quantities, *self.experiment.fixed)
+            if (seen := self.evidence.public.last(Probe(quantity.probe)))
+        ]
+
+    @cached_property
+    def _asserts(self) -> list[tuple[bool, bool]]:
+        """The solution's, for a student who took out one that tripped. Empty if it cannot tell."""
+        evidence = self.evidence
+        given = flow_of(evidence.lesson.starter)
+        if len(_asserts_in(evidence.flow)) >= len(_asserts_in(given)):
+            return _tripped(evidence.flow, *self._runs)
+        before, after = evidence.solution_run(self.before), evidence.solution_run(self.after)
+        solution = evidence.solution
+        return _tripped(flow_of(solution), before, after) if solution and before and after else []
 
     @cached_property
     def _printed(self) -> list[float]:
@@ -129,10 +163,11 @@ class Comparison:
         broken = self.evidence.failed_before(self.probes)
         if not self.own or (inert and broken):
             return self._without_results(broken)
+        is_invented = told.quoting is Quoting.INVENTED
+        if inert and not is_invented and any(outcome.changed for outcome in self.expected):
+            return found(Cause.NO_EFFECT, Message("experiment-results-inert"))
         if told.quoting is not Quoting.REAL:
             return self._objection(told)
-        if inert and any(outcome.changed for outcome in self.expected):
-            return found(Cause.NO_EFFECT, Message("experiment-results-inert"))
         if not told.quoted and not (told.has_real or describes_outcome(self.record)):
             return found(Cause.UNCLEAR, Message("experiment-results-no-outcome"))
         if not self.expected:
@@ -155,6 +190,8 @@ class Comparison:
             return found(Cause.UNKNOWN, Message("experiment-results-of-right-code"))
         if told.quoting is Quoting.INVENTED and not right.quoted:
             return found(Cause.WRONG, reason)
+        if told.quoting is Quoting.UNCHECKED and not self._asserts:
+            return found(Cause.UNKNOWN)
         return found(Cause.UNCLEAR, reason, Message("experiment-teacher-decides"))
 
     def _on_its_own(self, told: Tally, doubtful: bool) -> Finding:
@@ -190,6 +227,20 @@ def _agrees(told: Tally) -> Finding:
     return found(Cause.RIGHT, Message(key))
 
 
+def _asserts_in(flow: Flow) -> set[tuple[int, int]]:
+    return {(step.cell, step.line) for step in flow.steps if step.text.startswith("assert ")}
+
+
+def _tripped(flow: Flow, before: RunResult, after: RunResult) -> list[tuple[bool, bool]]:
+    old, new = (
+        {(cell.number, line) for cell in run.cells for line in cell.tripped_asserts}
+        for run in (before, after)
+    )
+    cells = {cell for cell, _ in old | new}
+    places = old | new | {place for place in _asserts_in(flow) if place[0] in cells}
+    return [(place in old, place in new) for place in sorted(places)] or [(False, False)]
+
+
 def _seen(run: RunResult, quantity: Quantity) -> list[Observation]:
     return real_values(run, Probe(quantity.probe))[-_MAX_VALUES:]
 
@@ -198,3 +249,8 @@ def _seen(run: RunResult, quantity: Quantity) -> list[Observation]:
 def _numbers_of(starter: Notebook) -> tuple[float, ...]:
     code = {float(n) for cell in starter.code for n in _NUMBER.findall(cell.source)}
     return tuple(code | {f.value for cell in starter.prose for f in numerals_in(cell.source)})
+
+
+@lru_cache(maxsize=8)
+def _text_of(starter: Notebook) -> str:
+    return "\n".join(cell.source for cell in starter.cells)

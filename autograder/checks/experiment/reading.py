@@ -1,204 +1,231 @@
-"""Ties each number of a record to the results that it can be, and to the run it is said of."""
+"""Goes through a record's statements in order, since each may lean on those before it."""
 
-import math
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from itertools import zip_longest
+from collections.abc import Sequence
 
-from propcache import cached_property
+from autograder.checks.experiment.claims import Claim, Subject, Tie, side_of
+from autograder.checks.experiment.facts import Facts
+from autograder.checks.experiment.measures import UNITS, Measures
+from autograder.checks.experiment.ties import Numbers
+from autograder.records.clauses import clauses_of, tables_in_words
+from autograder.records.context import settled
+from autograder.records.kinds import Kind as K
+from autograder.records.numerals import numerals_in, readable
+from autograder.records.statements import COMMA, Side, Statement, Value, statements_of
 
-from autograder.checks.experiment.facts import Facts, Outcome
-from autograder.records.claims import (
-    HEARSAY,
-    Clause,
-    Mention,
-    Side,
-    Way,
-    clauses_of,
-    last_unpaired,
-    subject_of,
-)
-from autograder.records.names import ACCURACY, ERROR, words_of
-from autograder.records.numerals import Numeral
+_MAX_CHARS, _MAX_CLAUSES, _MAX_CLAUSE_WORDS = 4000, 150, 80
+"""Reading stops here. A record that is this long needs a person anyway."""
 
-_HARDLY_MOVED = 0.02
-_ALIKE = 0.1
-_MAX_WORDS_AFTER_NAME = 2
-_FACTOR_SLACK = 1.35
-"""People say "doubled" of anything from one and a half times up."""
+_PARTS = {"train", "test", "validation", "set"}
+"""Names that hold only to the end of their sentence."""
+_NAMES_IN_MIND = 12
 
 
-@dataclass(frozen=True)
-class Move:
-    """One number before and after the change."""
-
-    old: float
-    new: float
-    outcome: Outcome | None = None
-    """None for the knob."""
-
-    def sides(self, numeral: Numeral) -> set[Side]:
-        """The runs in which it is this numeral."""
-        ends = {Side.OLD: self.old, Side.NEW: self.new}
-        if self.outcome is None:
-            return {side for side, end in ends.items() if numeral.equals(end)}
-        return {side for side, end in ends.items() if self.outcome.is_stated(numeral, end)}
-
-    @property
-    def moved(self) -> bool:
-        return not math.isclose(self.old, self.new, rel_tol=_HARDLY_MOVED)
-
-    @property
-    def gain(self) -> int:
-        return self.outcome.name.gain if self.outcome else 0
-
-    @property
-    def is_single(self) -> bool:
-        """Whether it is a whole result, and not an item of one."""
-        return self.outcome is not None and len(self.outcome.pairs) == 1
-
-    def went(self, way: Way, factor: float) -> bool:
-        if way is Way.SAME:
-            return not self.moved
-        if way is Way.ALIKE:
-            return math.isclose(self.old, self.new, rel_tol=_ALIKE)
-        if way is Way.UNKNOWN:
-            return False
-        gains = {Way.BETTER: self.gain, Way.WORSE: -self.gain}
-        sign = {Way.UP: 1, Way.DOWN: -1, Way.SLOWER: 1, Way.FASTER: -1, **gains}[way]
-        small, large = sorted((abs(self.old), abs(self.new)))
-        if factor > 1 and large * _FACTOR_SLACK < small * factor:
-            return False
-        # A negative number "grows" in size as well as in value, and NaN goes any way.
-        unsigned = not sign or not (self.old >= 0 or self.new >= 0) or math.isnan(self.new)
-        return unsigned or (self.new - self.old) * sign > 0
-
-
-@dataclass(frozen=True)
-class Quote:
-    """A numeral that is a real result or a value of the knob."""
-
-    clause: Clause
-    mention: Mention
-    moves: list[Move]
-    """Those that it is an end of, and that the words before it allow."""
-    words: tuple[str, ...]
-    context: Side | None = None
-    """The run that the record was last speaking of."""
-    opens_context: bool = False
-
-    @cached_property
-    def sides(self) -> set[Side]:
-        return {side for move in self.moves for side in move.sides(self.mention.numeral)}
-
-    @property
-    def is_knob(self) -> bool:
-        return any(move.outcome is None for move in self.moves)
-
-    @property
-    def has_wrong_sign(self) -> bool:
-        """A minus sign may be left out of "the size of the intercept", and nowhere added."""
-        numeral = self.mention.numeral
-        ends = [(m.old, m.new)[side.value] for m in self.moves for side in m.sides(numeral)]
-        if max(ends) < 0 and (numeral.step < 1 or numeral.digits > 2):
-            return not (self.mention.may_be_negative or self.clause.is_about_size)
-        return self.mention.is_negative and min(ends) > 0
-
-    @property
-    def is_telling(self) -> bool:
-        """A small or a counting number may equal a result by chance."""
-        return self.mention.numeral.digits > 1 and not self.is_knob
-
-
-def _with_conditions(quotes: list[Quote]) -> Iterator[Quote]:
-    """A result belongs to the run of the knob's value that follows it: "38.6 with 900"."""
-    for quote, following in zip_longest(quotes, quotes[1:]):
-        if following and following.is_knob and following.mention.is_condition:
-            side = quote.mention.side or next(iter(following.sides))
-            quote = replace(quote, mention=replace(quote.mention, side=side))
-        yield quote
-
-
-@dataclass(frozen=True)
 class Reading:
-    record: str
-    facts: Facts
+    """Finds the subject of each statement, the run that it speaks of, and what its numbers are."""
 
-    @cached_property
-    def clauses(self) -> list[Clause]:
-        return clauses_of(self.record, self.facts.is_known)
+    def __init__(self, record: str, facts: Facts) -> None:
+        spread = tables_in_words(record[:_MAX_CHARS])
+        self.is_whole = max(len(record), len(spread)) <= _MAX_CHARS
+        record = spread[:_MAX_CHARS]
+        self.facts = facts
+        self.numerals = numerals_in(record, facts.is_known)
+        self.measures = Measures(facts, self.numerals)
+        self.claims: list[Claim] = []
+        self.ties: list[Tie] = []
+        self._topic: list[Subject] = []
+        self._earlier_names: list[str] = []
+        self._heading: Subject = []
+        """What the last heading named."""
+        self._run: Side | None = None
+        self._run_lasts = False
+        """Whether a heading gave the run, so that it holds beyond its sentence."""
+        self._run_is_fresh = False
+        """Whether a value of the knob gave the run, and no result has followed yet."""
 
-    @cached_property
-    def moves(self) -> list[Move]:
-        moves = [Move(*pair, o) for o in self.facts.outcomes for pair in o.pairs]
-        return [*moves, *(Move(*ends) for ends in self.facts.knob.moves)]
+        words = self.measures.vocabulary.read(record, self.numerals)
+        words = settled(words, self.measures.labels, facts.is_knob)
+        clauses = list(clauses_of(words, facts.is_knob))
+        short = [c for c in clauses[:_MAX_CLAUSES] if len(c.words) <= _MAX_CLAUSE_WORDS]
+        self.is_whole &= len(short) == len(clauses)
+        outside = None
+        for statement in statements_of(short, readable(record), facts.is_knob):
+            if statement.bracketed:
+                outside = outside or (self._topic, self._run)
+            elif outside:
+                self._topic, self._run, outside = outside[0] or self._topic, outside[1], None
+            self._read(statement)
 
-    @cached_property
-    def quotes(self) -> list[Quote]:
-        quotes: list[Quote] = []
-        cues: list[Side] = []
-        context = None
-        for clause in self.clauses:
-            if clause.side and not clause.bracketed and not clause.mentions:
-                cues.append(clause.side)
-            for quote in _with_conditions(list(self._real_in(clause))):
-                opens = False
-                if quote.is_knob and quote.mention.numeral.linked:
-                    cues = cues[:-1]  # "1800 → 900" speaks of neither run.
-                elif quote.is_knob:
-                    cues += () if quote.mention.is_condition else quote.sides
-                else:
-                    if quote.mention.side and not clause.bracketed:
-                        cues.append(quote.mention.side)
-                    context, opens, cues = last_unpaired(cues) if cues else context, bool(cues), []
-                quotes.append(replace(quote, context=context, opens_context=opens))
-        return quotes
+    @property
+    def settings(self) -> list[Value]:
+        return [value for claim in self.claims for value in claim.settings]
 
-    def _real_in(self, clause: Clause) -> Iterator[Quote]:
-        """A numeral is given no moves if the words before it name another result."""
-        rivals = [outcome.name for outcome in self.facts.outcomes]
-        words: tuple[str, ...] = ()
-        follows_knob = False
-        for mention in () if HEARSAY.search(clause.text) else clause.mentions:
-            numeral, is_knob = mention.numeral, self.facts.is_knob(mention.numeral)
-            if follows_knob and numeral.linked and not is_knob:  # "900 → 38.56" means "gave".
-                mention = replace(mention, side=None)
-            follows_knob = is_knob
-            if not numeral.linked:  # In "98% train / 97% test", the name is the first number's.
-                words = () if mention.lead.endswith("/ ") else words_of(subject_of(mention.lead))
-            if numeral.casual or numeral.times or mention.counts_right is not None:
-                continue
-            moves = [m for m in self.moves if m.sides(numeral)]
-            named = [m for m in moves if m.outcome and not m.outcome.name.loses_to(rivals, words)]
-            # Beside a depth of 3, "3 leaves" or "leaves: 5 → 3" is still a result.
-            last = {*words[-1:]} - self.facts.knob.heads
-            single = [m.outcome for m in named if m.outcome and m.is_single]
-            is_result = numeral.count or any(last & o.name.heads for o in single)
-            if is_knob and not is_result:
-                named = [move for move in moves if move.outcome is None]
-            by_chance = is_knob or numeral.digits < 2 or numeral.rough
-            by_chance = by_chance or (numeral.count and not numeral.linked)
-            if named or (moves and not by_chance):
-                yield Quote(clause, mention, named, words)
+    def sides_of_setting(self, value: Value) -> set[Side]:
+        return {s for s in Side for m in self.measures.knob if value.numeral.equals(m.at(s))}
 
-    @cached_property
-    def quoted(self) -> set[Outcome | None]:
-        return {move.outcome for quote in self.quotes for move in quote.moves}
+    def _read(self, statement: Statement) -> None:
+        before = self.claims[-1] if self.claims else None
+        if statement.opener is K.STOP:
+            self._run = self._run if self._run_lasts else None
+            if K.ALL in statement.kinds and K.NOT in statement.kinds:
+                self._earlier_names = []
+            elif before and before.statement.values:
+                self._earlier_names = [name for name in self._earlier_names if name not in _PARTS]
+        claim = Claim(statement, self._topic, before)
+        self._find_subjects(claim)
+        numbers = Numbers(self.measures, claim, self.ties, self.narrowed)
+        groups = _lists(statement.values)
+        for group in groups:
+            if group[0].is_denied and not self.facts.is_knob(group[0].numeral):
+                claim.denied += group
+            elif self._are_settings(claim, group):
+                claim.settings += group
+                self._note_setting(claim, group, is_last=group is groups[-1])
+            else:
+                numbers.place(group, self._side_of(claim, group), self._context(statement))
+        numbers.find_mover()
+        is_gloss = statement.bracketed and self.ties and not statement.values
+        claim.side = statement.time or (self.ties[-1].said if is_gloss else None) or self._run
+        self._remember(claim)
+        if before:
+            before.after = claim
+        self.claims.append(claim)
 
-    def named(self, subject: str) -> list[Move]:
-        """The moves of the results whose name ends the words, or nearly: "the cost ended"."""
-        words, outcomes = words_of(subject), self.facts.outcomes
-        rivals, knob = [outcome.name for outcome in outcomes], self.facts.knob.heads
-        heads = knob.union((ERROR, ACCURACY), *(name.heads for name in rivals))
-        if words and not any(words[-1] in name.words for name in rivals):
-            for end in range(len(words), 0, -1)[: _MAX_WORDS_AFTER_NAME + 1]:
-                if words[end - 1] in heads:
-                    words = words[:end]
-                    break
-        named = {o for o in outcomes if words and words[-1] in o.name.words - knob}
-        named = {outcome for outcome in named if not outcome.name.loses_to(rivals, words)}
-        named -= {o for o in named for other in named if o.name.only_mentions(other.name, words)}
-        # Of a lesson's many accuracies, "the accuracy" is the one whose numbers are given.
-        if named and words[-1] in (ERROR, ACCURACY):
-            named = named & self.quoted or named
-        return [move for move in self.moves if move.outcome in named]
+    def _find_subjects(self, claim: Claim) -> None:
+        measures, statement = self.measures, claim.statement
+        names, knob = statement.names, measures.knob_names
+        claim.phrases = self._phrases(statement.subjects)
+        found = [self.narrowed(measures.subject(phrase)) for phrase in claim.phrases]
+        claim.about_knob = bool(names & knob) and names - UNITS <= knob
+        claim.is_named = bool(found) and all(found)
+        claim.names_a_result = claim.is_named and bool(names & (measures.heads | {"assert", "gap"}))
+        claim.subjects = found if claim.is_named else [] if found else self._topic
+        if statement.rival:
+            claim.rivals = list(map(measures.subject, self._phrases(statement.rival.subjects)))
+
+    def _phrases(self, subjects: Sequence[list[str]]) -> list[list[str]]:
+        """In "iris training and test accuracy", each has the first name and the last."""
+        fits, phrases = self.measures.fits, list[list[str]]()
+        for names in subjects:
+            own = [name for name in names if name != COMMA]
+            may_merge = names[0] == COMMA or "gap" in subjects[0] + subjects[-1]
+            if phrases and may_merge and fits([*phrases[-1], *own]):
+                phrases[-1] += own
+            else:
+                phrases.append(own)
+        for phrase in phrases if len(phrases) > 1 else ():
+            for name in [*phrases[-1][1:], *phrases[0][:-1], phrases[0][0]]:
+                if name not in phrase and fits([*phrase, name]):
+                    phrase.append(name)
+        return phrases
+
+    def narrowed(self, found: Subject) -> Subject:
+        """After "wine: training 1.0", "test" is the wine's."""
+        if any(measure.is_retold_count for measure in found):
+            tied = {tie.measure.outcome for tie in self.ties}
+            return [measure for measure in found if measure.outcome in tied] or found
+        narrow = found
+        for name in reversed(self._earlier_names[-_NAMES_IN_MIND:]):
+            if name not in self.measures.heads:
+                heads = {head for m in narrow if name in m.names for head in m.heads}
+                narrow = [m for m in narrow if name in m.names or not m.heads & heads]
+        is_headed = any(measure in self._heading for measure in narrow)
+        if is_headed or any(measure.moved for measure in narrow):
+            return narrow
+        return narrow + [measure for measure in found if measure.moved]
+
+    def _are_settings(self, claim: Claim, group: list[Value]) -> bool:
+        """Beside a depth of 5, "5 leaves" and "leaves: 5 → 8" are still results."""
+        measures, value, values = self.measures, group[0], claim.statement.values
+        if K.TO in value.marks and claim.ties and claim.ties[-1].value.is_source:
+            return False
+        if not all(self.facts.is_knob(other.numeral) for other in group):
+            return len(group) == 1 and self._is_misstated(claim, values, value)
+        is_counted = (set(value.names) - measures.knob_names) & measures.heads
+        if is_counted and value.numeral.step >= 1 and measures.fits(value.names):
+            return False
+        is_labelled = value.label in measures.knob_names and not value.marks & {K.FROM, K.TO}
+        if claim.about_knob or is_labelled or value.names or value.marks & {K.AT, K.DEED, K.TOPIC}:
+            return True
+        if claim.phrases:
+            return not claim.statement.names & measures.heads
+        said = side_of(value)
+        return not (self.ties and said and said not in self.sides_of_setting(value))
+
+    def _is_misstated(self, claim: Claim, values: list[Value], value: Value) -> bool:
+        """A wrong value of the knob is judged, and charged, as that alone."""
+        if (
+            self.ties
+            or self.facts.is_result(value.numeral)
+            or (claim.is_named and not claim.about_knob)
+        ):
+            return False
+        at = values.index(value)
+        partner = (
+            values[at + 1] if value.is_source else values[at - 1] if K.TO in value.marks else None
+        )
+        if partner and not self.settings and self.facts.is_knob(partner.numeral):
+            return True
+        given = set[Side]().union(*map(self.sides_of_setting, self.settings + claim.settings))
+        return bool(value.marks & {K.OLD, K.NEW}) and len(given) < 2
+
+    def _note_setting(self, claim: Claim, group: list[Value], is_last: bool) -> None:
+        """One value of the knob says which run is spoken of. Both together speak of neither."""
+        value, statement = group[-1], claim.statement
+        sides = self.sides_of_setting(value)
+        side = sides.pop() if len(sides) == 1 and claim.settings == group else None
+        is_condition = statement.opener is K.WHEN and not statement.ways
+        ties = claim.ties or (claim.before.ties if claim.before and is_condition else [])
+        if ties and side and not (value.is_source or K.FROM in value.marks):  # "38.6 with 900"
+            for tie in ties:
+                tie.said = side if tie.value is ties[-1].value else tie.said or side
+            return
+        is_pair = len(group) >= len(self.facts.knob.numbers)
+        is_second = self._run_is_fresh and self._run is not side and is_last
+        if is_pair or value.marks & {K.FROM, K.NOT} or (is_second and K.AT not in value.marks):
+            side = None
+        self._run, self._run_is_fresh, self._run_lasts = side, True, True
+
+    def _side_of(self, claim: Claim, group: list[Value]) -> Side | None:
+        value, statement = group[0], claim.statement
+        if group[-1].is_source and K.TO not in value.marks:
+            return Side.OLD
+        gives = claim.settings and not claim.ties and K.NEW not in value.marks  # "900 → 38.6"
+        if (said := side_of(value)) and not (gives and said is Side.NEW):
+            return said
+        is_bare = K.WAS in statement.kinds and not (statement.subjects or K.NEW in statement.kinds)
+        follows = self.ties and self.ties[-1].said is not Side.OLD and not self._run_is_fresh
+        return Side.OLD if is_bare and follows else None  # "38.6 (was 90.6)"
+
+    def _context(self, statement: Statement) -> Side | None:
+        """Both runs' numbers may follow "after the change", but only the old ones "before"."""
+        return statement.time or (self._run if self._run is Side.OLD else None)
+
+    def _remember(self, claim: Claim) -> None:
+        statement = claim.statement
+        is_heading = not (claim.ties or claim.amounts)
+        if statement.time and not statement.ways and (claim.is_named or is_heading):
+            self._run, self._run_lasts = statement.time, is_heading
+        if claim.is_named and not claim.settings:
+            self._earlier_names += [name for phrase in claim.phrases for name in phrase]
+            self._heading = claim.measures if is_heading and not statement.ways else self._heading
+        if claim.ties:
+            self._run_is_fresh = False
+            if claim.is_named or not claim.subjects or any(v.names for v in statement.values):
+                self._topic = [[m] for m in dict.fromkeys(tie.measure for tie in claim.ties)]
+            return
+        if claim.settings:
+            self._topic = self._topic if self.ties and not claim.phrases else []
+        elif claim.phrases or claim.is_named:
+            self._topic = claim.subjects
+        if all(claim.rivals):
+            self._topic = [*self._topic, *(r for r in claim.rivals if r not in self._topic)]
+
+
+def _lists(values: list[Value]) -> list[list[Value]]:
+    groups: list[list[Value]] = []
+    for value in values:
+        if value.is_listed:
+            groups[-1].append(value)
+        else:
+            groups.append([value])
+    return groups

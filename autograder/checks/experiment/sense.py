@@ -1,226 +1,209 @@
-"""Whether a record that quotes real numbers also says true things with them.
+"""Whether all that a record says about what happened has been accounted for.
 
-Each number must belong to the result and to the run that its words give it, and each "rose" or
-"fell" must be the way that the result went. Unknown words about a result need a person.
+A statement passes only if its words are understood, each number is tied to a result and a run, and
+each direction, size and comparison agrees with the runs. What cannot be checked needs a person.
 """
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
 
-from autograder.checks.experiment.facts import derives
-from autograder.checks.experiment.reading import Move, Quote, Reading
-from autograder.checks.experiment.shares import Shares
-from autograder.records.claims import (
-    HEARSAY,
-    NEGATION,
-    Clause,
-    Side,
-    Trend,
-    Way,
-    subject_of,
-    unread,
-)
-from autograder.records.names import ACCURACY, ERROR, around_names, words_of
-from autograder.records.numerals import readable
-from autograder.values.forms import rows_of
+from autograder.checks.experiment.claims import Claim, Tie, side_of, states
+from autograder.checks.experiment.reading import Reading
+from autograder.checks.experiment.truth import Truth
+from autograder.records.clauses import Mood
+from autograder.records.kinds import DIRECTIONS, EXTREMES, QUALITIES, STATES
+from autograder.records.kinds import Kind as K
+from autograder.records.statements import Side, Value
+from autograder.records.words import counted, measures
 
 _QUOTED_CHARS = 120
-_RESPECTIVELY = re.compile("分别|respectively")
-_SENTENCE_END = re.compile(r"[。;\n]|\. ")
-_STILL = re.compile(r"仍|还是|依然|照样|\bstill\b")
+_FEW = 10
+"""A lesson holds every number below this, so that a count proves nothing by being one of them."""
+_ASSERTS = {K.IS, K.WAS, K.NOT, K.STILL}
+_PLACES = {K.FROM, K.TO, K.OLD, K.NEW, K.STILL, K.WAS}
+"""These give a number to a run."""
 
 
-def first_untrue(reading: Reading) -> str | None:
-    """The words of a claim that the runs contradict, or that is not understood."""
-    checks = (
-        _misplaced,
-        _reversed,
-        _out_of_turn,
-        _made_up,
-        _borrowed,
-        _misdirected,
-        _not_gone,
-        _unread,
-    )
-    untrue = [
-        *(clause for check in checks for clause in check(reading)),
-        *Shares(reading).miscounted(),
-    ]
-    return untrue[0].text[:_QUOTED_CHARS] if untrue else None
+class Doubt(Enum):
+    UNTRUE = auto()
+    UNCHECKED = auto()
+
+
+def doubts(reading: Reading) -> Iterator[tuple[Doubt, Claim]]:
+    for claim in reading.claims:
+        if doubt := _Account(reading, claim, Truth(reading, claim)).doubt():
+            yield doubt, claim
+
+
+def words_of(claim: Claim) -> str:
+    return claim.statement.text[:_QUOTED_CHARS]
 
 
 def swapped_values(reading: Reading) -> str | None:
     """The words that call the knob's old value the new one, or its new value the old one."""
     said = [
-        q for q in reading.quotes if q.is_knob and q.mention.side and not q.mention.numeral.count
-    ]
-    swapped = [quote for quote in said if quote.mention.side not in quote.sides]
-    return swapped[0].clause.text[:_QUOTED_CHARS] if swapped and swapped == said else None
-
-
-def _misplaced(reading: Reading) -> Iterator[Clause]:
-    """Numbers under the name of another result, or given to the other run."""
-    for before, quote in zip([None, *reading.quotes], reading.quotes, strict=False):
-        said, numeral = quote.mention.side, quote.mention.numeral
-        if not quote.moves or (quote.is_telling and quote.has_wrong_sign):
-            yield quote.clause
-        elif said and said not in quote.sides and not quote.is_knob:
-            # "From the clean 3.2 to 90.6" compares two results of one run.
-            compares = before and numeral.linked and len(before.sides) == 2
-            paired = before and before.mention.side not in (None, said, *before.sides)
-            if paired or (quote.is_telling and not compares):
-                yield quote.clause
-
-
-def _reversed(reading: Reading) -> Iterator[Clause]:
-    """Numbers with no word for their run go by their context, or else by their order."""
-    knobs = [quote for quote in reading.quotes if quote.is_knob]
-    new_first = bool(knobs) and knobs[0].sides == {Side.NEW}
-    telling = [quote for quote in reading.quotes if quote.is_telling]
-    for move in reading.moves:
-        own = [quote for quote in telling if move in quote.moves and len(quote.sides) == 1]
-        old, new = (next((q for q in own if side in q.sides), None) for side in Side)
-        if new is None:
-            if old and not old.mention.side and old.context is Side.NEW and old.opens_context:
-                yield old.clause
-            continue
-        if new.mention.side:
-            continue
-        if old is None or old.mention.side:
-            wrong = new.context is Side.OLD and new.opens_context
-        elif old.context is not new.context:
-            wrong = old.context is Side.NEW or new.context is Side.OLD
-        else:
-            wrong = own[0] is new and not (new_first or old.mention.is_yardstick)
-        if wrong:
-            yield new.clause
-
-
-def _out_of_turn(reading: Reading) -> Iterator[Clause]:
-    """Results that are listed "respectively" must come in the order of their names."""
-    for sentence in filter(_RESPECTIVELY.search, _SENTENCE_END.split(readable(reading.record))):
-        quotes = [q for q in reading.quotes if q.is_telling and q.clause.text in sentence]
-        outcomes = (q.moves[0].outcome for q in quotes if len(q.moves) == 1)
-        names = list(dict.fromkeys(outcome.name for outcome in outcomes if outcome))
-        words, places = words_of(sentence), []
-        for name in names:
-            own = name.words.difference(*(other.words for other in names if other != name))
-            places += [at for at, word in enumerate(words) if word in own][:1]
-        if places != sorted(places):
-            yield quotes[0].clause
-
-
-def _misdirected(reading: Reading) -> Iterator[Clause]:
-    topic: list[Move] = []
-    for clause in reading.clauses:
-        quotes = {id(q.mention): q for q in reading.quotes if q.clause is clause}
-        for trend in clause.trends:
-            named = topic if trend.subject == "" else reading.named(trend.subject or "")
-            quote, last = quotes.get(id(trend.beside)), words_of(trend.subject or "")[-1:]
-            if quote and quote.is_knob and reading.facts.knob.words.intersection(last):
-                named = []
-            if not _holds(reading, trend, named, quote):
-                yield clause
-        if quotes:
-            topic = [move for quote in quotes.values() for move in quote.moves]
-        elif not clause.bracketed:
-            topic = []
-
-
-def _holds(reading: Reading, trend: Trend, named: Sequence[Move], quote: Quote | None) -> bool:
-    if trend.way in (Way.FASTER, Way.SLOWER):
-        moves = [m for m in reading.moves if m.outcome and m.outcome.name.is_duration]
-        if not moves:
-            return False
-    elif trend.beside and trend.is_amount:
-        amount = trend.beside.numeral
-        fitting = [move for move in named or reading.moves if derives(amount, move.old, move.new)]
-        # A small count, such as "2 fewer", may be of rows that the result is only a share of.
-        if named and not fitting and (amount.digits > 1 or amount.times):
-            return quote is not None and any(m.went(trend.way, 1) for m in quote.moves)
-        moves = fitting if named or amount.digits > 2 else []
-    elif trend.beside and not (quote and quote.is_knob and named and trend.subject):
-        # A rise from a result that never moves leads to another result of the same run.
-        compares = quote and trend.beside.side is Side.OLD and len(quote.sides) == 2
-        moves = quote.moves if quote and not compares else []
-    elif not named and trend.way in (Way.BETTER, Way.WORSE, Way.UNKNOWN):
-        moves = [m for m in reading.moves if m.outcome in reading.quoted and m.gain and m.moved]
-    else:
-        moves = list(named)
-    # A move in the sixth digit is no fall, unless the record gives the numbers.
-    is_exact = trend.beside or trend.way in (Way.SAME, Way.ALIKE)
-    went = [
-        m.went(trend.way, trend.factor) and (is_exact or not m.outcome or m.outcome.changed)
-        for m in moves
-    ]
-    if trend.denied:
-        return not (moves and all(went) and all(move.moved for move in moves))
-    if trend.of_all and any(m.moved and m.is_single and not m.went(trend.way, 1) for m in moves):
-        return False
-    return not moves or any(went)
-
-
-def _unread(reading: Reading) -> Iterator[Clause]:
-    """Words that are not understood, where they may say which result it is or how it went."""
-    names = [outcome.name for outcome in reading.facts.outcomes]
-    knob = reading.facts.knob
-    heads = {ERROR, ACCURACY}.union(*(name.heads for name in names)) - knob.heads
-    known = heads.union(knob.words, *(name.words for name in names))
-    known |= {word[:4] for word in known}  # "pred"
-    telling = {id(quote.mention): quote for quote in reading.quotes if quote.is_telling}
-    for clause in reading.clauses:
-        for mention in (*clause.mentions, None):
-            words = mention.lead if mention else clause.tail
-            said, quote = set(words_of(words)), telling.get(id(mention))
-            *before, after = map(unread, around_names(words, known))
-            # In "the cost shot up", the direction is known although the verb is not.
-            has_way = before and mention and any(t.beside is mention for t in clause.trends)
-            own = [move.outcome.name for move in quote.moves if move.outcome] if quote else []
-            rivals = [name.words & said for name in names if name not in own]
-            is_vague = any(name.words & said <= rival for name in own for rival in rivals)
-            if (after and not has_way and (quote or said & heads)) or (
-                is_vague and any(len(rest) > 1 for rest in before)
-            ):
-                yield clause
-
-
-def _made_up(reading: Reading) -> Iterator[Clause]:
-    """A number given as a result is not excused by standing in the lesson or in the prediction."""
-    facts = reading.facts
-    for clause in reading.clauses:
-        for mention in () if clause.trends or HEARSAY.search(clause.text) else clause.mentions:
-            numeral = mention.numeral
-            is_plain = not (numeral.casual or numeral.count or numeral.times or numeral.rough)
-            is_real = facts.is_result(numeral) or facts.is_knob(numeral)
-            if is_plain and not is_real and numeral.digits > 1 and not facts.is_printed(numeral):
-                last = words_of(subject_of(mention.lead))[-2:]
-                named = (m.outcome for m in reading.moves if m.outcome and m.is_single)
-                is_named = any(o.name.heads.intersection(last) - facts.knob.heads for o in named)
-                if is_named and any(map(numeral.equals, facts.constants)):
-                    yield clause
-
-
-def _borrowed(reading: Reading) -> Iterator[Clause]:
-    """A result that never moves, under words that also fit one that moved and is left out."""
-    given = {move for quote in reading.quotes if Side.NEW in quote.sides for move in quote.moves}
-    absent = [
-        m.outcome for m in reading.moves if m.outcome and m.is_single and m.moved and m not in given
-    ]
-    for quote in reading.quotes:
-        still = [move.outcome for move in quote.moves if move.outcome and move.old == move.new]
-        if quote.is_telling and quote.mention.side is Side.NEW and len(still) == len(quote.moves):
-            said = set(quote.words)
-            fits = {word for outcome in still for word in outcome.name.words & said}
-            if any(fits & other.name.heads and fits <= other.name.words for other in absent):
-                yield quote.clause
-
-
-def _not_gone(reading: Reading) -> Iterator[Clause]:
-    """A list became empty, and the record says that it "still" has something."""
-    emptied = [o for o in reading.facts.outcomes if o.changed and rows_of(o.after) == []]
-    for clause in reading.clauses if emptied else ():
-        is_named = any(
-            outcome.name.words.intersection(words_of(clause.text)) for outcome in emptied
+        (side in sides, claim)
+        for claim in reading.claims
+        for value in claim.settings
+        if (
+            side := Side.OLD
+            if K.WAS in value.marks and claim.statement.bracketed
+            else side_of(value)
         )
-        if is_named and _STILL.search(clause.text) and not NEGATION.search(clause.text):
-            yield clause
+        and (sides := reading.sides_of_setting(value))
+    ]
+    return words_of(said[0][1]) if said and not any(right for right, _ in said) else None
+
+
+@dataclass(frozen=True)
+class _Account:
+    reading: Reading
+    claim: Claim
+    truth: Truth
+
+    @property
+    def kinds(self) -> set[K]:
+        return self.claim.statement.kinds
+
+    def doubt(self) -> Doubt | None:
+        claim, statement = self.claim, self.claim.statement
+        if not all([*map(self._is_on_its_side, claim.ties), *map(self._is_aside, claim.strays)]):
+            return Doubt.UNTRUE
+        if statement.mood is not Mood.REPORT and not self._reports():
+            return None
+        if K.UNKNOWN in self.kinds and not self._can_spare_words():
+            return Doubt.UNCHECKED
+        if claim.is_misnamed and self._has_measure() and not claim.ties:
+            return Doubt.UNCHECKED
+        verdicts = self.truth.verdicts()
+        if False in verdicts:
+            return Doubt.UNTRUE
+        is_set = claim.settings and (claim.about_knob or not claim.is_named or K.DEED in self.kinds)
+        units = {name for value in claim.settings for name in value.names} - counted()
+        is_set = is_set and (units <= self.reading.measures.knob_names or K.DEED in self.kinds)
+        if verdicts or claim.ties or is_set:
+            rival = statement.rival
+            has_unread_rival = rival and (rival.subjects or rival.values) and not verdicts
+            has_unread_not = statement.negated and (statement.ways or claim.ties)
+            is_read = not (None in verdicts or has_unread_rival or has_unread_not)
+        else:
+            is_read = not statement.rival and self._is_idle()
+        return None if is_read else Doubt.UNCHECKED
+
+    def _reports(self) -> bool:
+        """Whether a reason or a conclusion also says what a result did."""
+        claim, statement = self.claim, self.claim.statement
+        ways = {way.kind for way in self.truth.ways}
+        is_sized = claim.amounts and (ways or statement.rival or claim.subjects)
+        if claim.ties or (is_sized and not claim.is_misnamed):
+            return True
+        leans = K.IT in self.kinds or not self.kinds & {K.TOPIC, K.UNKNOWN}
+        is_of_run = (
+            claim.is_named
+            or bool(statement.names & measures())
+            or (leans and not statement.subjects)
+        )
+        is_conclusion = statement.mood is Mood.CONCLUSION
+        if ways & (QUALITIES | EXTREMES | STATES) or statement.rival:
+            return is_conclusion or is_of_run
+        if claim.names_a_result:
+            return is_conclusion if K.UNKNOWN in self.kinds else bool(ways)
+        is_plain = claim.is_named and not self.kinds & {K.TOPIC, K.UNKNOWN}
+        return bool(ways) and not claim.about_knob and (is_plain or (is_conclusion and is_of_run))
+
+    def _can_spare_words(self) -> bool:
+        """Whether its unknown words stand where they can say nothing more about a run."""
+        claim, statement = self.claim, self.claim.statement
+        if claim.ties or claim.amounts:  # "The error lurched up from 3 to 4"
+            is_told = claim.is_named and any(way.kind in DIRECTIONS for way in statement.ways)
+            return is_told and K.UNKNOWN not in statement.lead | statement.tail
+        if claim.settings:  # "I nudged it from 3 to 4"
+            return K.UNKNOWN not in statement.tail
+        if statement.ways or claim.is_named or self.kinds & {K.IT, K.THING, K.ALL, K.NOT}:
+            return False
+        return K.ME in self.kinds  # "I panicked"
+
+    def _is_idle(self) -> bool:
+        """Whether it says nothing about a run: a heading, a step that was taken, a remark."""
+        claim, statement = self.claim, self.claim.statement
+        has_noun = self.kinds & {K.TOPIC, K.THING} and K.UNKNOWN not in self.kinds
+        if not (statement.subjects or claim.settings or has_noun):
+            is_said = statement.negated or self.kinds & {K.IT, K.ALL}
+            return not is_said or bool(self.kinds & {K.DEED, K.AGREES} or K.COLON in statement.tail)
+        after = claim.after.statement if claim.after else None
+        asserts = self.kinds & _ASSERTS
+        is_continued = (
+            after
+            and (after.values or after.ways)
+            and not (after.subjects and claim.names_a_result)
+            and (not asserts or after.opener in (K.OPEN, K.NAME))
+        )
+        if K.COLON in statement.tail or is_continued:
+            return K.NOT not in self.kinds or K.DEED in self.kinds
+        is_deed = K.DEED in self.kinds or claim.about_knob or claim.strays
+        return bool(is_deed) and not (
+            asserts and (claim.is_named or claim.is_misnamed or K.THING in self.kinds)
+        )
+
+    def _is_on_its_side(self, tie: Tie) -> bool:
+        """A number with no word for its run is the new one, unless the new one is also given."""
+        value, is_new = tie.value, Side.NEW in tie.sides
+        if tie.said:
+            return tie.said in tie.sides and not (K.NOT in value.marks and is_new)
+        ties = [other for other in self.reading.ties if other.measure is tie.measure]
+        if K.STILL in value.marks and len(tie.sides) == 1:
+            return is_new and bool(value.bound or any(Side.OLD in other.sides for other in ties))
+        if is_new:
+            return True
+        settings = self.reading.settings
+        new_first = bool(settings) and self.reading.sides_of_setting(settings[0]) == {Side.NEW}
+        if K.VERSUS in self.kinds and K.VERSUS not in value.marks:
+            is_parallel = new_first and any(K.VERSUS in setting.marks for setting in settings)
+            if K.IS in value.marks or is_parallel:  # "It is 38.6 vs 90.6"
+                return False
+        at = ties.index(tie)
+        if any(Side.NEW in other.sides for other in ties[at:]):
+            return True
+        if K.IS in value.marks and K.VERSUS not in value.marks:
+            return False
+        is_free = K.VERSUS in self.kinds or (new_first and value.is_listed)
+        leans = not self.claim.is_named or K.WAS in self.kinds or len(self.claim.ties) > 1
+        return any(is_free or (leans and other.said is Side.NEW) for other in ties[:at])
+
+    def _is_aside(self, value: Value) -> bool:
+        """Whether it is a number of the lesson, and is not given as a result's."""
+        claim, facts, numeral = self.claim, self.reading.facts, value.numeral
+        known, statement = self.reading.measures, claim.statement
+        if any(tie.measure.is_retold_count for tie in claim.ties) and numeral.value in known.totals:
+            return True  # The 45 in "5 of 45 wrong".
+        units = set(value.names)
+        if (units & known.heads or units - {"rows"} - known.knob_names) and known.fits(units):
+            return False
+        moved = (m for m in known.results if m.moved and not m.is_item)
+        if numeral.digits > 1 and any(states(value, m, side) for m in moved for side in Side):
+            return False
+        is_placed = value.is_source or value.marks & _PLACES
+        is_count = units & counted() and statement.ways
+        if numeral.casual and not (
+            is_placed or is_count or numeral.percent or claim.names_a_result
+        ):
+            return True
+        if is_count and numeral.value < _FEW:
+            return False
+        is_given = any(map(numeral.equals, facts.constants)) or facts.is_knob(numeral)
+        if not is_given and (facts.is_result(numeral) or not facts.is_printed(numeral)):
+            return False
+        if claim.ties:  # "At 175 cm, the prediction is 372"
+            is_early = statement.values.index(value) < statement.values.index(claim.ties[-1].value)
+            return not is_placed and (is_early or K.AT in value.marks)
+        is_reason = statement.mood is not Mood.REPORT
+        if claim.is_named or claim.is_misnamed:
+            is_other = is_reason or claim.is_misnamed or bool(claim.settings)
+            return is_given and is_other and not self._has_measure()
+        is_own = claim.settings or units or self.kinds & {K.TOPIC, K.DEED, K.THING}
+        return bool(is_own or not claim.subjects or (is_reason and not is_placed))
+
+    def _has_measure(self) -> bool:
+        known = self.reading.measures
+        return bool((self.claim.statement.names - known.knob_names - {"rows"}) & known.heads)

@@ -1,0 +1,184 @@
+"""Parts a record into clauses, and tells reports from reasons and from guesses."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from itertools import pairwise
+
+from autograder.records.context import IsSetting
+from autograder.records.kinds import (
+    DEGREES,
+    EXTREMES,
+    JOINS,
+    LIKENESSES,
+    NOUNS,
+    TIMES,
+    WAYS,
+    Word,
+    kind_at,
+    skip,
+)
+from autograder.records.kinds import Kind as K
+from autograder.records.text import TABLE_RULE
+
+_BREAKS = {K.STOP, K.BUT, K.WHEN, K.OPEN, K.CLOSE_BRACKET, K.BECAUSE, K.SO}
+_ALIKE = {K.EQUAL, K.CLOSE, K.AGREES}
+
+
+class Mood(Enum):
+    REPORT = auto()
+    CONCLUSION = auto()
+    EXPLANATION = auto()
+    GUESS = auto()
+    """What was expected, or what would happen in some other run."""
+
+
+@dataclass(frozen=True)
+class Clause:
+    words: list[Word]
+    mood: Mood
+    opener: K
+    """What parts it from the one before."""
+    bracketed: bool
+
+
+def tables_in_words(record: str) -> str:
+    """Each box of a table becomes a line that says its row, its column and its content."""
+    lines: list[str] = []
+    heads: list[str] = []
+    for line, following in pairwise([*record.split("\n"), ""]):
+        boxes = line.strip().removeprefix("|").removesuffix("|").split("|")
+        if TABLE_RULE.fullmatch(following):
+            heads = [box.strip() for box in boxes]
+        elif not (heads and "|" in line):
+            heads = []
+            lines.append(line)
+        elif not TABLE_RULE.fullmatch(line):
+            row = f"{heads[0]} {boxes[0].strip()}"
+            heads += [""] * (len(boxes) - len(heads))
+            cells = zip(heads[1:], boxes[1:], strict=False)
+            lines += [f"{row} : {head} : {box}" for head, box in cells if box.strip()]
+    return "\n".join(lines)
+
+
+def clauses_of(words: list[Word], is_setting: IsSetting) -> Iterator[Clause]:
+    """A reason or a conclusion lasts to the end of its sentence, and a guess for one clause."""
+    clause: list[Word] = []
+    opener, mood, outer, bracketed = K.STOP, Mood.REPORT, Mood.REPORT, False
+    for at, word in enumerate([*words, Word(K.STOP)]):
+        kind = word.kind
+        if not (
+            kind in _BREAKS
+            or (kind is K.COLON and _is_complete(clause, is_setting))
+            or (kind in JOINS and not _is_in_list(clause, words, at, is_setting))
+        ):
+            clause.append(word)
+            continue
+        for part, own in zip(_apart_from_guess(clause), (mood, Mood.GUESS), strict=True):
+            if part:
+                yield Clause(_with_rivals(part), own, opener, bracketed)
+        if clause or kind in (K.STOP, K.OPEN) or opener is not K.STOP:
+            opener = kind
+        clause = []
+        if kind is K.OPEN and not bracketed:
+            outer, bracketed = mood, True
+        elif kind is K.CLOSE_BRACKET and bracketed:
+            mood, bracketed = outer, False
+        elif kind in (K.STOP, K.BUT):
+            mood = Mood.REPORT
+        mood = {K.BECAUSE: Mood.EXPLANATION, K.SO: Mood.CONCLUSION}.get(kind, mood)
+
+
+def _is_complete(clause: list[Word], is_setting: IsSetting) -> bool:
+    """Whether the words before a colon say something, and are not just a heading."""
+    said = {word.kind for word in clause if not (word.numeral and is_setting(word.numeral))}
+    if K.NUMBER in said and clause[-1].kind not in TIMES:
+        return True
+    return (
+        bool(said & (WAYS - EXTREMES)) if K.NAME in said else K.UNKNOWN in said and not said & WAYS
+    )
+
+
+def _is_in_list(clause: list[Word], words: list[Word], at: int, is_setting: IsSetting) -> bool:
+    """Whether "and" or a comma stands between two names or two numbers, and not two clauses."""
+    join = words[at].kind
+    beyond = skip(words, at + 1, NOUNS | TIMES | DEGREES | {K.NUMBER, K.GUESS, K.ME, K.DEED, K.NOT})
+    if join is K.WITH and kind_at(words, beyond) in _ALIKE | {K.VERSUS}:
+        return True
+    if kind_at(clause, len(clause) - 1) in NOUNS and kind_at(words, at + 1) in NOUNS:
+        said = [word.kind for word in clause if word.kind not in NOUNS | JOINS]
+        leads = {K.COLON} if join is K.COMMA else {K.COLON, K.NEW, K.EQUAL, K.THAN}
+        return not set(said) & (WAYS | {K.NUMBER}) or said[-1] in leads
+    left = next((word.numeral for word in clause[:-3:-1] if word.kind is not K.LENGTH), None)
+    place = skip(words, at + 1, {K.MINUS, K.AND})
+    right = words[place].numeral if place < len(words) else None
+    if not (left and right) or left.casual or right.casual:
+        return False
+    if words[at + 1].span[0] > words[at].span[1] + 1:  # An idle word was between them.
+        return False
+    if is_setting(left) or is_setting(right):
+        return is_setting(left) and is_setting(right)
+    after = kind_at(words, skip(words, place + 1, {K.LENGTH}))
+    if after is K.TO:
+        return not any(word.kind is K.TO for word in clause[-3:])
+    return join is not K.COMMA or after in JOINS | _BREAKS
+
+
+def _apart_from_guess(clause: list[Word]) -> tuple[list[Word], list[Word]]:
+    """In "as I expected the error fell" all is a report, and in "I expected it to fall" nothing."""
+    kinds = [word.kind for word in clause]
+    if K.GUESS not in kinds:
+        return clause, []
+    start = at = kinds.index(K.GUESS)
+    while kind_at(clause, start - 1) in TIMES | {K.ME, K.DEED}:
+        start -= 1
+    before, end = kind_at(clause, start - 1), skip(clause, at + 1, DEGREES | {K.NOT})
+    if before is K.THAN:  # "Less than I expected" is about the guess.
+        start -= 1
+        while kind_at(clause, start - 1) in WAYS | DEGREES | {K.NOT, K.MOST}:
+            start -= 1
+    elif kind_at(clause, end) in _ALIKE:  # 和我想的一样
+        start -= before in (K.WITH, K.AS, K.AGREES)
+        return clause[:start] + clause[skip(clause, end, _ALIKE) :], []
+    elif before in (K.AS, K.AGREES):
+        return clause[: start - 1] + clause[at + 1 :], []
+    said = any(kind in WAYS or kind is K.NUMBER for kind in kinds[:start])
+    return (clause[:start], clause[start:]) if said else ([], clause)
+
+
+def _with_rivals(clause: list[Word]) -> list[Word]:
+    """Every way to bring in the other side of a comparison becomes `THAN`."""
+    words: list[Word] = []
+    for at, word in enumerate(clause):
+        before = words[-1] if words else Word(K.STOP)
+        is_verb = len(words) > 1 and words[-2].span == before.span  # "Doubled"
+        follows_factor = before.numeral and before.numeral.is_factor and not is_verb
+        if _means_than(clause, at):
+            word = replace(word, kind=K.THAN)
+        elif word.kind is K.AS or (word.kind is K.TO and not _leads_to_number(clause, at)):
+            continue
+        elif follows_factor and kind_at(clause, skip(clause, at, TIMES)) in (K.NAME, K.NUMBER):
+            # "3 times the clean error"
+            words += [] if any(w.kind is K.THAN for w in words) else [Word(K.THAN, span=word.span)]
+        words.append(word)
+    return words or clause
+
+
+def _means_than(clause: list[Word], at: int) -> bool:
+    word = clause[at]
+    end = skip(clause, at + 1, NOUNS | TIMES | DEGREES | {K.NUMBER, K.IDLE, K.LENGTH, K.NOT})
+    if word.kind is K.WITH:  # 和原来一样
+        return kind_at(clause, end) in LIKENESSES
+    if word.kind in (K.AS, K.TO, K.FROM) and kind_at(clause, at - 1) in LIKENESSES:
+        return True
+    is_copula = word.kind in (K.IS, K.TO, K.ONLY, K.STILL) and not word.is_english  # 是原来的3倍
+    has_factor = any(other.numeral and other.numeral.is_factor for other in clause[at:end])
+    return is_copula and has_factor and kind_at(clause, at + 1) in NOUNS | TIMES
+
+
+def _leads_to_number(clause: list[Word], at: int) -> bool:
+    """Unlike the "to" in "steps to come within 1%"."""
+    if kind_at(clause, at - 1) in NOUNS and kind_at(clause, at + 1) in NOUNS | TIMES:
+        return False
+    end = skip(clause, at + 1, NOUNS | TIMES | DEGREES | {K.NOT})
+    return any(word.numeral for word in clause[at : end + 3])

@@ -1,0 +1,156 @@
+"""Settles the words whose meaning depends on their neighbours, and drops the idle ones."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+from autograder.records.kinds import (
+    DEGREES,
+    DIRECTIONS,
+    JOINS,
+    NOUNS,
+    TIMES,
+    WAYS,
+    Word,
+    kind_at,
+    skip,
+)
+from autograder.records.kinds import Kind as K
+from autograder.records.numerals import Numeral
+from autograder.records.words import counted
+
+IsSetting = Callable[[Numeral], bool]
+"""Whether a number is a value of the knob."""
+
+_ANY = set(K)
+_ENDS = JOINS | {K.STOP}
+_MAX_DETERMINER = 9
+
+
+@dataclass(frozen=True)
+class _Rule:
+    """Between these neighbours, a word of one kind is of another."""
+
+    before: set[K]
+    after: set[K]
+    becomes: K
+    english: bool | None = None
+    """None for both languages."""
+
+
+_RULES = {  # The first that fits counts.
+    K.EVEN: [
+        _Rule(DIRECTIONS, DEGREES | {K.MORE, K.BIGGER}, K.MOST),  # 涨得更多
+        _Rule(_ANY, WAYS | {K.MORE}, K.IDLE),  # 更好
+        _Rule(_ANY, _ANY, K.UNKNOWN),
+    ],
+    K.MORE: [
+        _Rule({K.MOST}, _ANY, K.IDLE),
+        _Rule(DIRECTIONS, _ANY - {K.NAME, K.NUMBER}, K.MOST, english=True),  # "It fell more"
+        _Rule({K.NUMBER, K.LENGTH}, _ANY - {K.BY, K.NUMBER}, K.MORE, english=False),  # 两倍多
+        _Rule(_ANY, _ANY, K.UP),
+    ],
+    K.BIGGER: [_Rule({K.MOST}, _ANY, K.IDLE)],
+    K.CHANGED: [
+        _Rule(_ANY, DIRECTIONS | {K.MORE}, K.IDLE),  # 变差
+        _Rule({K.NUMBER}, {K.NUMBER}, K.TO, english=False),  # 9个变13个
+    ],
+    K.CLOSE: [_Rule(_ANY, DIRECTIONS | {K.NUMBER}, K.ABOUT, english=False)],  # 差不多70
+    K.FASTER: [_Rule({K.BY}, {K.NUMBER}, K.ABOUT, english=False)],  # 高了快2小时
+    # A word of the lesson may name a thing, but not say how a result went: 变重了, "stayed quiet".
+    K.TOPIC: [_Rule(WAYS | DEGREES | {K.TO, K.IS, K.WAS, K.STILL}, _ENDS | {K.BY}, K.UNKNOWN)],
+    K.LIKEWISE: [_Rule(_ANY - {K.AND}, _ANY - _ENDS, K.IDLE)],
+    K.TRUE: [_Rule(_ANY, NOUNS | {K.NUMBER}, K.IDLE)],  # "The true slope"
+    **{
+        degree: [_Rule({K.MOST}, _ANY, K.IDLE), _Rule(_ANY - WAYS, {K.TOPIC}, K.IDLE)]
+        for degree in DEGREES
+    },
+}
+
+
+def settled(words: list[Word], labels: set[str], is_setting: IsSetting) -> list[Word]:
+    """`labels` has the numbers that are part of a title, as in "within 1%" or "at depth 3"."""
+    kept: list[Word] = []
+    words = list(_without_brackets(list(_with_moods(words))))
+    for at, word in enumerate(words):
+        before = kept[-1] if kept else Word(K.STOP)
+        following = words[(start := skip(words, at + 1, {K.IDLE})) : start + 3]
+        word = _in_context(word, before, following)
+        if word.numeral and not is_setting(word.numeral):
+            label = label_of(before.name, word.numeral)
+            if label in labels and before.kind not in DIRECTIONS | {K.BY, K.ABOUT, K.THAN}:
+                word = Word(K.NAME, label, span=word.span)
+        if (before.kind, word.kind, kind_at(following, 0)) == (K.NOT, K.NOT, K.FOUND):
+            kept.pop()  # 不成立 is "not not tripped".
+        elif word.kind is not K.IDLE or before.kind is K.NUMBER is kind_at(following, 0):
+            kept.append(word)  # An idle word is kept to show that "15 of 45" is no list.
+    return kept
+
+
+def label_of(before: str, numeral: Numeral) -> str:
+    return f"#{numeral.value:g}%" if numeral.percent else f"#{before} {numeral.value:g}"
+
+
+def _in_context(word: Word, before: Word, following: list[Word]) -> Word:
+    after = kind_at(following, 0)
+    for rule in _RULES.get(word.kind, ()):
+        if (
+            before.kind in rule.before
+            and after in rule.after
+            and rule.english in (None, word.is_english)
+        ):
+            return replace(word, kind=rule.becomes)
+    if word.kind in (K.TRUE, K.FALSE):
+        numeral = Numeral(word.kind.name.lower(), float(word.kind is K.TRUE), casual=True)
+        return Word(K.NUMBER, numeral=numeral, span=word.span)
+    if word.name == "model" and K.NAME in (before.kind, after):
+        return replace(word, kind=K.IDLE)
+    if word.numeral and _is_determiner(word.numeral, before.kind, following):
+        size = word.numeral.value
+        return Word(K.ALL if size > 1 else K.IDLE, span=word.span, size=size)
+    return word
+
+
+def _is_determiner(numeral: Numeral, before: K, following: list[Word]) -> bool:
+    """As in "the two models" and "the deep one", and unlike "two leaves" or "up by two"."""
+    is_spelled = numeral.casual and not (numeral.times or numeral.percent or numeral.text.isdigit())
+    if not (is_spelled and 0 < numeral.value <= _MAX_DETERMINER):
+        return False
+    if any(word.name in counted() for word in following[: skip(following, 0, NOUNS)]):
+        return False
+    after = kind_at(following, 0)
+    leads = WAYS | {K.FROM, K.TO, K.BY, K.IS, K.WAS, K.STILL, K.ONLY, K.ABOUT}
+    is_level = before in leads or (before is K.NAME and numeral.value > 1)
+    return after is K.NAME or not (
+        is_level or after in DIRECTIONS | {K.MORE, K.TO, K.FROM, K.POINTS, K.LENGTH}
+    )
+
+
+def _with_moods(words: list[Word]) -> Iterator[Word]:
+    """ "Would" supposes only after an "if". "Actually" ends a guess, with or without a comma."""
+    supposes = guesses = False
+    for word in words:
+        kind = word.kind
+        supposes = kind is K.IF or (supposes and kind is not K.STOP)
+        if kind in (K.IF, K.WOULD):
+            kind = K.GUESS if supposes or guesses else K.SO if word.is_english else K.IDLE
+        elif kind is K.ACTUALLY:
+            kind = K.BUT if guesses else K.IDLE
+        guesses = kind is K.GUESS or (guesses and kind not in (K.STOP, K.COMMA, K.BUT))
+        yield word if kind is word.kind else replace(word, kind=kind)
+
+
+def _without_brackets(words: list[Word]) -> Iterator[Word]:
+    """Brackets that hold only names, or only a subject's numbers, part no clauses."""
+    end, before = -1, K.STOP
+    for at, word in enumerate(words):
+        if word.kind is K.OPEN:
+            names = skip(words, at + 1, NOUNS | JOINS | {K.IDLE, K.LENGTH})
+            numbers = skip(words, at + 1, JOINS | {K.NUMBER, K.MINUS, K.LENGTH})
+            follows = before in NOUNS | TIMES | {K.TO, K.FROM, K.COLON, K.IS, K.WAS, K.STILL}
+            last = max(names, numbers if follows or kind_at(words, numbers + 1) is K.TO else 0)
+            if kind_at(words, last) is K.CLOSE_BRACKET:
+                end = last
+                continue
+        if at != end:
+            yield replace(word, kind=K.SLASH) if word.kind is K.COMMA and at < end else word
+        before = before if word.kind is K.IDLE else word.kind
