@@ -15,7 +15,8 @@ _TAKES_A_SEED = re.compile(r"\w*seed|default_rng|RandomState|Random|SeedSequence
 
 
 def seeds_from_the_clock(flow: Flow) -> Iterator[tuple[int, ast.expr]]:
-    return _seeds(flow, _reads_a_clock)
+    if any(_CLOCKS.search(step.text) for step in flow.steps):
+        yield from _seeds(flow, _reads_a_clock)
 
 
 def computed_seeds(flow: Flow) -> list[ast.expr]:
@@ -33,8 +34,6 @@ def _is_computed(node: ast.AST) -> bool:
 
 def _seeds(flow: Flow, is_source: Callable[[ast.AST], bool]) -> Iterator[tuple[int, ast.expr]]:
     """Each cell and expression: a seed itself, or what is assigned to a name used as one."""
-    if not any(_CLOCKS.search(step.text) for step in flow.steps):
-        return
     nodes = [(step.cell, node) for step in flow.steps for node in step.walk()]
     seeds = [(cell, seed) for cell, node in nodes for seed in _seeds_in(node)]
     seeds += _passed_on(nodes)
