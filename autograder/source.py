@@ -8,6 +8,8 @@ from functools import lru_cache
 from threading import RLock
 from typing import cast
 
+INDEXERS = ("loc", "iloc", "at", "iat")
+"""The attributes through which pandas takes a subscript."""
 _PROBE_NAMES = frozenset({"np", "pd", "rng", *vars(builtins)})
 _MAGIC = re.compile(
     r"^([ \t]*+)(?:(%time[ \t]+)|(\w++ *+= *+)!.*|(?:[%!?][%\w?]|![ ./]).*|[\w.]+\?\??[ \t]*$)",

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from autograder.grading.slips.edits import Edit, Site, called, edited, expression, sites_in
+from autograder.kernel.inside.drafting.harmless import SEEDLESS_CLUSTERERS
 from autograder.notebook import Cell, Notebook
 
 _INSTALL = (
@@ -13,7 +14,6 @@ _INSTALL = (
 )
 _DECOMPOSITIONS = frozenset({"PCA", "TruncatedSVD", "svd", "eig", "eigh"})
 _CLUSTERERS = re.compile(r"\w*KMeans|GaussianMixture|SpectralClustering|k_means")
-_SEEDLESS_CLUSTERERS = ("AgglomerativeClustering", "DBSCAN", "HDBSCAN", "MeanShift", "fcluster")
 _READS_DATA = re.compile(r"read_\w+|loadtxt|genfromtxt")
 _OTHER_SEEDS = 4
 """Two clusters keep their numbers under every second seed."""
@@ -37,7 +37,7 @@ def harmless_changes(solution: Notebook) -> Iterator[Harmless]:
     if clusterers := [site for site in sites if _CLUSTERERS.fullmatch(called(site.node))]:
         for step in range(1, _OTHER_SEEDS + 1):
             yield changed("numbering", [_reseeded(site, 1000 + step) for site in clusterers])
-    if any(called(site.node) in _SEEDLESS_CLUSTERERS for site in sites):
+    if any(called(site.node) in (*SEEDLESS_CLUSTERERS, "fcluster") for site in sites):
         yield changed("numbering", [], "_renumber_clusters()")
     if any(called(site.node) in _DECOMPOSITIONS for site in sites):
         yield changed("sign", [], "_flip_components()")

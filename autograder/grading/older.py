@@ -17,8 +17,7 @@ from autograder.grading.observed import Observed
 from autograder.grading.obstacles import Wrap, placed_nodes
 from autograder.grading.search import find_answers
 from autograder.runs import RunResult
-
-_INDEXERS = ("loc", "iloc", "at", "iat")
+from autograder.source import INDEXERS
 
 
 def as_on_older_pandas(observed: Observed, findings: dict[str, Finding]) -> Observed:
@@ -67,7 +66,7 @@ def _wraps(observed: Observed) -> Iterator[Wrap]:
 def _table_of(column: ast.expr) -> ast.expr | None:
     """`t` for `t["a"]`, `t.a` and `t["a"].loc`."""
     match column:
-        case ast.Attribute(owner, name) if name in _INDEXERS:
+        case ast.Attribute(owner, name) if name in INDEXERS:
             return _table_of(owner)
         case ast.Attribute(table) | ast.Subscript(table):
             return table

@@ -55,6 +55,7 @@ def test_a_name_that_a_library_lacks_is_told_from_a_typing_slip(lesson, cell, st
         "from sklearn.preprocessing import OneHotEncoder as Hot\n"
         f"np.hstack([df[['x']], Hot(sparse=False).fit_transform(df[['zone']])]); {WORK}",
         f"df = df.drop(columns='x', axis=1); {WORK}",
+        f"df = df.drop('x', axis=1, columns=None); {WORK}",
     ],
 )
 def test_a_keyword_that_was_removed_does_what_it_did(lesson, cell):

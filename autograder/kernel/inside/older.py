@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 
 from autograder.kernel.inside.patching import when_imported, wrap
+from autograder.source import INDEXERS
 from autograder.values.plain import is_from
 
-_INDEXERS = ("loc", "iloc", "at", "iat")
 Call = Callable[..., Any]
 
 
@@ -41,8 +41,8 @@ def _sparse(original: Call, /, *args: Any, **kwargs: Any) -> Any:
 
 
 def _drop(original: Call, /, *args: Any, **kwargs: Any) -> Any:
-    if kwargs.keys() & {"columns", "index"}:  # `axis` then said nothing.
-        kwargs.pop("axis", None)
+    if kwargs.get("columns") is not None or kwargs.get("index") is not None:
+        kwargs.pop("axis", None)  # It then said nothing.
     return original(*args, **kwargs)
 
 
@@ -101,7 +101,7 @@ class _Column:
         self._table[self._name] = column.infer_objects()
 
     def __getattr__(self, name: str) -> "_Column | Callable[..., None]":
-        if name in _INDEXERS:
+        if name in INDEXERS:
             return _Column(self._table, self._name, name)
 
         def in_place(*args: Any, inplace: bool, **kwargs: Any) -> None:

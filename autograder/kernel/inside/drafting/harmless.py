@@ -9,6 +9,8 @@ import numpy as np
 from autograder.kernel.inside.patching import replace, when_imported, wrap
 from autograder.values.plain import is_from
 
+SEEDLESS_CLUSTERERS = ("AgglomerativeClustering", "DBSCAN", "HDBSCAN", "MeanShift")
+
 
 def flip_components() -> None:
     """A singular vector or an eigenvector is as right when it is negated."""
@@ -50,7 +52,7 @@ def renumber_clusters() -> None:
         return model
 
     def adapt(cluster: Any) -> None:
-        for name in ("AgglomerativeClustering", "DBSCAN", "HDBSCAN", "MeanShift"):
+        for name in SEEDLESS_CLUSTERERS:
             wrap(getattr(cluster, name), "fit", fit)
 
     when_imported("sklearn.cluster", adapt)
