@@ -47,8 +47,17 @@ def test_a_repair_that_holds_the_answers_earns_nothing(make_lesson):
     assert "passed" not in statuses
 
 
-def test_self_check_leaves_it_to_grading(part, tmp_path):
+@pytest.mark.parametrize(
+    "slip",
+    [
+        "rows = df.iloc[:29]",
+        "rows = df.iloc[:30, 99]",
+        "rows = df.iloc[:30].assign(x=lambda t: np.log(t.x), y=lambda t: t.y * 1.02)",
+    ],
+    ids=["near misses", "an exception", "one near miss"],
+)
+def test_self_check_leaves_it_to_grading(part, tmp_path, slip):
     key = part.reference
     release(Reference(key.solution, key.runner, key.workspace, practice=True), {}, tmp_path)
-    result = part.lesson.grade(FIRST, "rows = df.iloc[:29]", *REST, key=open_pack(tmp_path))
+    result = part.lesson.grade(FIRST, slip, *REST, key=open_pack(tmp_path))
     assert [check.status for check in result.checks] == ["deferred"] * 2

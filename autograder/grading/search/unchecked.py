@@ -44,9 +44,13 @@ _MAX_TRIES = 3
 
 
 def find_after_an_unchecked_slip(progress: Progress) -> None:
-    if not progress.key.solution or len(lost := _lost(progress)) < 2:
+    if len(lost := _lost(progress)) < 2:
         return
     suspects = _suspects(lost, progress)
+    if not progress.key.solution:  # Only grading can try a repair, and tell who is charged.
+        for check in (check for check in lost if _may_come_right(check, suspects, progress)):
+            progress.doubts[check.id] = (Message("search-near-misses"),)
+        return
     repairs = chain(_without_an_extra_step(suspects, progress), _twins(suspects, lost, progress))
     for fixes in islice(repairs, _MAX_TRIES):
         _, found = found_once_repaired(fixes, progress.names, lost, progress)
@@ -74,6 +78,21 @@ def _suspects(lost: list[ValueCheck], progress: Progress) -> list[Step]:
     for failure in observed.failures.first_causes:
         steps.update(filter(observed.is_own, (*observed.flow.before(failure.step), failure.step)))
     return sorted(steps, key=observed.flow.position)
+
+
+def _may_come_right(check: ValueCheck, suspects: list[Step], progress: Progress) -> bool:
+    """Whether what is made from the suspects has the answer's form, or was never computed."""
+    observed, survey = progress.observed, progress.survey
+    later = {step for step in observed.flow.after(suspects) if not step.makes & progress.claimed}
+    later = {s for s in later if observed.is_own(s) and not s.makes & observed.lesson.names}
+    alike = (
+        each
+        for each in (*survey.held, *survey.shown)
+        if any(agree(each.seen, answer, _ANY_NUMBERS) for answer in progress.answers(check))
+    )
+    return bool(later & observed.failures.stopped.keys()) or any(
+        later.intersection(_making(each, progress)) for each in alike
+    )
 
 
 def _as_it_was_then(place: Place) -> Place:
@@ -173,9 +192,7 @@ def doubt_near_misses(progress: Progress, findings: Mapping[str, Finding]) -> No
         else:
             continue
         taken.add(held.seen.wire)
-        if not progress.key.solution:  # Only grading can try a repair, and tell who is charged.
-            progress.doubts[check.id] = (Message("search-near-misses", place=held.place.words),)
-        elif steps & suspects:
+        if steps & suspects:
             progress.doubts[check.id] = (Message("search-near-miss", place=held.place.words),)
         suspects |= steps
 
@@ -216,8 +233,10 @@ def _is_measured(held: Held) -> bool:
 def _behind(held: Held, progress: Progress) -> set[Step]:
     """The student's own statements that a value is computed with."""
     flow = progress.observed.flow
-    last = [
-        s for s in flow.in_cell(held.place.cell) if not held.variable or held.variable in s.makes
-    ]
-    steps = {earlier for step in last for earlier in flow.before(step)}
+    steps = {earlier for step in _making(held, progress) for earlier in flow.before(step)}
     return {step for step in steps if progress.observed.is_own(step) and not step.is_typed_in}
+
+
+def _making(held: Held, progress: Progress) -> list[Step]:
+    steps = progress.observed.flow.in_cell(held.place.cell)
+    return [step for step in steps if not held.variable or held.variable in step.makes]

@@ -9,5 +9,5 @@ search-not-run = No answer was found, but cell { $cell } could not run here, and
 search-none = The notebook defines no `{ $name }`, and no right answer was found under another name or in an output.
 search-not-a-function = The notebook's `{ $name }` is not a function.
 search-own-terms = Your function cannot be called in the way that the rubric expects, so your teacher will decide.
-search-near-misses = The value in { $place } may be your answer, but is not right. One slip may be behind several such answers, and grading charges it once.
+search-near-misses = No right answer was found. One slip may be behind several such answers, and grading charges it once.
 search-near-miss = The value in { $place } may be your answer, but is not right. The same slip may have cost you an earlier answer, so your teacher will decide.

@@ -9,5 +9,5 @@ search-not-run = 没有找到答案，但第 { $cell } 个单元格在这里无�
 search-none = 笔记本中没有定义 `{ $name }`，在其他名字和输出里也没有找到正确答案。
 search-not-a-function = 笔记本里的 `{ $name }` 不是函数。
 search-own-terms = 你的函数无法按评分标准的方式调用，所以由老师判定。
-search-near-misses = { $place }里的值可能是你的答案，但不正确。同一个错误可能影响了几个答案，正式评分时只扣一次。
+search-near-misses = 没有找到正确的答案。同一个错误可能影响了几个答案，正式评分时只扣一次。
 search-near-miss = { $place }里的值可能是你的答案，但并不正确。前面的答案可能已因同一处失误扣分，所以由老师判定。
