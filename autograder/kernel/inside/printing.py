@@ -5,9 +5,12 @@ that printed it, so a loop gives a list. A number that is computed only to be pa
 """
 
 import ast
+import math
 from collections import Counter
 from collections.abc import Callable, Iterator
 from numbers import Real
+
+import numpy as np
 
 from autograder.kernel.inside.journal import journal
 
@@ -49,7 +52,8 @@ def instrument(
         if node not in sites and not isinstance(node, ast.Constant | ast.Starred | ast.JoinedStr):
             in_line[node.lineno] += 1
             sites[node] = f"{cell}:{node.lineno + line_offset}:{in_line[node.lineno]}"
-    for node in (n for statement in tree.body for n in _passed_on(statement) if n not in sites):
+    simple = (statement for statement in tree.body if isinstance(statement, ast.Assign | ast.Expr))
+    for node in (n for statement in simple for n in _passed_on(statement) if n not in sites):
         in_line[node.lineno] += 1
         sites[node] = f"{cell}:{node.lineno + line_offset}:{in_line[node.lineno]}{INLINE}"
 
@@ -70,12 +74,16 @@ def _nodes(node: ast.AST) -> Iterator[ast.AST]:
             yield from _nodes(child)
 
 
-def _passed_on(statement: ast.stmt) -> Iterator[ast.expr]:
-    """The computed arguments of a statement's calls."""
-    nodes = ast.walk(statement) if isinstance(statement, ast.Assign | ast.Expr) else ()
-    for call in (node for node in nodes if isinstance(node, ast.Call)):
-        arguments = (*call.args, *(keyword.value for keyword in call.keywords))
+def _passed_on(node: ast.AST) -> Iterator[ast.expr]:
+    """The computed arguments of calls. Who writes `sqrt(error())` means the root, not the error."""
+    if isinstance(node, ast.Call):
+        name = getattr(node.func, "attr", None) or getattr(node.func, "id", "")
+        if name == "int" or name in vars(math) or isinstance(vars(np).get(name), np.ufunc):
+            return
+        arguments = (*node.args, *(keyword.value for keyword in node.keywords))
         yield from (each for each in arguments if isinstance(each, ast.Call | ast.Subscript))
+    for child in ast.iter_child_nodes(node):
+        yield from _passed_on(child)
 
 
 def _printed_by(node: ast.AST) -> list[ast.expr]:
