@@ -52,11 +52,23 @@ def test_what_does_not_follow_the_shape_stays_with_the_teacher(counts, cell):
         (["df.zone.unique()"], "review"),
         (["md:### Q3", "df.zone.unique()  # task 3", "md:3. Are there 3 gaps?"], "review"),
         (["df.zone.unique()", "md:There are 2.\nOr 3."], "review"),
+        (["df.zone.unique()", "md:It lists 3, but c is rare, so there are 2."], "review"),
         (["df.kind.unique()", "md:There are 3."], "review"),
     ],
 )
 def test_a_count_that_is_read_off_passes_if_the_student_says_it(counts, cells, status):
     assert counts.statuses(ROWS, *cells)[:2] == ["passed", status]
+
+
+def test_the_word_one_is_no_sure_answer(counts):
+    assert counts.statuses("df.isna().sum()  # the columns, one by one")[2] == "review"
+
+
+def test_a_count_that_a_library_prints_unasked_has_to_be_stated(make_lesson):
+    files = {"assignments/lesson/data/d.csv": TABLE + TABLE.partition("\n")[2] * 29}
+    lesson = Tabular(make_lesson, values("rows", constant="true"), f"rows = {ROWS}", files=files)
+    assert lesson.statuses("df.info()") == ["review"]
+    assert lesson.statuses("df.info()", "md:It has 1,200 rows.") == ["passed"]
 
 
 def test_a_teacher_can_accept_the_table_that_a_count_is_read_off(make_lesson):

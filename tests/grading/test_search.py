@@ -403,6 +403,7 @@ def test_a_number_that_is_only_passed_on_counts_if_it_is_the_very_one(make_lesso
     check = lesson.checks("z = df.x.fillna(df.y.median())")["fill"]
     assert (check.status, "expression in cell 2" in check.message) == ("passed", True)
     assert lesson.statuses("z = df.x.fillna(float(df.y.median() + 0.02))") == ["missing"]
+    assert lesson.statuses("print('fill', np.sqrt(float(df.y.median())))") == ["missing"]
 
 
 def test_an_item_of_a_series_that_further_data_refutes_is_no_answer(make_lesson):
@@ -410,7 +411,15 @@ def test_an_item_of_a_series_that_further_data_refutes_is_no_answer(make_lesson)
     key, check = lesson.reference, lesson.reference.assignment.rubric.checks[0]
     right = [key.answers(check, data)[0].value for data in (key.public, key.varied)]
     lucky = f"min({right}, key=lambda v: abs(v - df.y.mean() / 10)) + 0.0004"
-    assert lesson.statuses(f"s = [7.5, {lucky}, 9.5]") == ["missing"]
+    assert lesson.statuses(f"s = [7.5, {lucky}, {lucky} + 0.001]") == ["missing"]
+    assert lesson.statuses(f"s = [7.5, {lucky}, 9.5]") == ["review"]
+
+
+def test_a_lone_value_within_the_tolerance_on_public_data_alone_is_no_zero(make_lesson):
+    lesson = Tabular(make_lesson, values("m", atol=0.0005), "m = df.y.mean() / 10")
+    key, check = lesson.reference, lesson.reference.assignment.rubric.checks[0]
+    shifted = f"2 * df.y.mean() / 10 - {key.answers(check, key.public)[0].value} + 0.0004"
+    assert lesson.statuses(f"m = {shifted}") == lesson.statuses(f"k = {shifted}") == ["review"]
 
 
 def test_what_was_found_is_judged_on_the_runs_that_found_it(value, monkeypatch):

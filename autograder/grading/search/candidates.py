@@ -15,6 +15,7 @@ from autograder.values.forms import as_numbers
 MAX_PLACES = 100
 """Among more values of the answer's size, one could be right by trying them all."""
 POWERS = (100, 0.01, 10, 0.1, 1e3, 1e-3, 1e4, 1e-4, 1e6, 1e-6)
+NEAR_TOLERANCES = 5
 
 
 class Candidate(NamedTuple):
@@ -24,7 +25,7 @@ class Candidate(NamedTuple):
     scale: float = 1
     """What it has to be divided by."""
     is_one_of_many: bool = False
-    """It is an item of a series, such as the scores of a loop, of which some may come near."""
+    """It is an item of a series, such as the scores of a loop, in which others come near too."""
 
 
 def is_near(ratio: complex, power: float) -> bool:

@@ -8,6 +8,7 @@ from autograder.checks.value import ValueCheck
 from autograder.grading.found import Place, Printed, printed_in
 from autograder.grading.search.candidates import (
     MAX_PLACES,
+    NEAR_TOLERANCES,
     POWERS,
     Candidate,
     is_near,
@@ -53,10 +54,13 @@ def in_outputs(check: ValueCheck, answer: Observation, survey: Survey) -> Iterat
                     any(map(is_precise, part))
                     and agree(replace(seen, rounding=0), answer, check.rule)
                 )
-                is_clear = precise[cell] <= MAX_PARTS * wanted.size or is_stated(
-                    check, cell, survey.observed
-                )
-                many = precise[cell] > 2 * wanted.size
+                # Libraries print counts unasked, as `info()` does that of the rows.
+                is_clear = (
+                    precise[cell] <= MAX_PARTS * wanted.size and survey.observed.moves(check)
+                ) or bool(is_stated(check, cell, survey.observed))
+                gaps = (abs(number.value - part[0].value) for number in numbers)
+                near = sum(gap <= NEAR_TOLERANCES * tolerance for gap in gaps)
+                many = precise[cell] > 2 * wanted.size and near > 1
                 yield Candidate(place, few and holds and is_clear, is_one_of_many=many)
             elif place.every == 1 and (scale := power_of_ten(seen, answer, check.rule)):
                 yield Candidate(place, sure=False, scale=scale)

@@ -12,7 +12,13 @@ from autograder.checks.finding import Cause
 from autograder.checks.value import ValueCheck
 from autograder.grading.found import Place, renamed
 from autograder.grading.observed import Observed
-from autograder.grading.search.candidates import MAX_PLACES, Candidate, power_of_ten, scaled
+from autograder.grading.search.candidates import (
+    MAX_PLACES,
+    NEAR_TOLERANCES,
+    Candidate,
+    power_of_ten,
+    scaled,
+)
 from autograder.grading.search.chance import is_exact, is_meant_for, narrow
 from autograder.grading.search.outputs import in_outputs
 from autograder.grading.search.progress import (
@@ -164,7 +170,7 @@ def _is_an_attempt(
         return False
     there = looking_at(check, candidate.place, observed)
     known = (check.shows(mistake, there) for mistake in observed.mistakes)
-    if not (_is_exact_but_unconfirmed(check, there) or any(known)):
+    if not (_is_unconfirmed(check, candidate, there) or any(known)):
         return False
     seen = [value for value, _ in on_each_data(check, candidate.place, observed)]
     if len(seen) > 1 and agree(seen[0], seen[1], check.rule):
@@ -173,11 +179,12 @@ def _is_an_attempt(
     return not any(is_right_at(other, candidate.place, observed) for other in others)
 
 
-def _is_exact_but_unconfirmed(check: ValueCheck, there: Observed) -> bool:
-    """Within a wide tolerance, or once rounded, a value may be right on public data by chance."""
+def _is_unconfirmed(check: ValueCheck, candidate: Candidate, there: Observed) -> bool:
+    """Some item of a series is within a wide tolerance on public data by chance."""
     seen, answers = there.values(check, there.public), there.answers(check, there.public_data)
     exact = (same(a.value, b.value, _EXACT_ENOUGH) for a in seen for b in answers)
-    return any(exact) and check.judge(there).cause is Cause.UNCONFIRMED
+    is_likely = not candidate.is_one_of_many or any(exact)
+    return is_likely and check.judge(there).cause is Cause.UNCONFIRMED
 
 
 def _names_between(rubrics: Probe, own: Probe) -> dict[str, str]:
@@ -205,7 +212,7 @@ def _in_variables(check: ValueCheck, answer: Observation, held: list[Held]) -> I
         yield Candidate(parts, sure)
     for each in held:
         scale = power_of_ten(each.seen, answer, check.rule)
-        if scale and _is_one_of_many(each, held):  # Some item comes near in some unit.
+        if scale and _series_of(each, held):  # Some item comes near in some unit.
             scale = power_of_ten(each.seen, answer, narrow(check.rule))
         if scale:
             yield Candidate(each.place, sure=False, scale=scale)
@@ -218,11 +225,11 @@ def _in_shown(check: ValueCheck, answer: Observation, progress: Progress) -> Ite
     count = len({each.seen.wire for each in _rivals(answer, whole)})
     for each in survey.shown:
         if agree(each.seen, answer, check.rule):
-            if not each.is_read_off or is_stated(check, each.place.cell, observed):
+            if is_meant := not each.is_read_off or is_stated(check, each.place.cell, observed):
                 yield _candidate(
                     each, survey.shown, check, count <= MAX_PLACES and not each.is_given
                 )
-            elif observed.moves(check):
+            elif is_meant is None or observed.moves(check):
                 yield Candidate(each.place, sure=False)
 
 
@@ -250,14 +257,18 @@ def _candidate(held: Held, among: list[Held], check: ValueCheck, sure: bool) -> 
     """A key or an attribute may have the very name that the rubric uses."""
     name = held.place.name
     place = replace(held.place, is_named=name.endswith((f"[{check.probe!r}]", f".{check.probe}")))
-    return Candidate(place, sure, is_one_of_many=_is_one_of_many(held, among))
+    rule = check.rule.scaled(NEAR_TOLERANCES)
+    near = sum(agree(each.seen, held.seen, rule) for each in _series_of(held, among))
+    return Candidate(place, sure, is_one_of_many=near > 1)
 
 
-def _is_one_of_many(held: Held, among: list[Held]) -> bool:
+def _series_of(held: Held, among: list[Held]) -> list[Held]:
+    """The items that it is one of, if there are more than two."""
     if not (item := _ITEM.fullmatch(held.place.name)):
-        return False
-    names = (each.place.name for each in among if each.place.cell == held.place.cell)
-    return sum(name.startswith(f"{item[1]}[") for name in names) > 2
+        return []
+    in_cell = (each for each in among if each.place.cell == held.place.cell)
+    items = [each for each in in_cell if each.place.name.startswith(f"{item[1]}[")]
+    return items if len(items) > 2 else []
 
 
 def _in_parts(answer: Value, held: list[Held], rule: Rule) -> Place | None:
