@@ -46,6 +46,7 @@ _RULES = {  # The first that fits counts.
     K.MORE: [
         _Rule({K.MOST}, _ANY, K.IDLE),
         _Rule(DIRECTIONS, _ANY - {K.NAME, K.NUMBER}, K.MOST, english=True),  # "It fell more"
+        _Rule(DIRECTIONS, {K.BY}, K.MUCH, english=False),  # 小多了
         _Rule({K.NUMBER, K.LENGTH}, _ANY - {K.BY, K.NUMBER}, K.MORE, english=False),  # 两倍多
         _Rule(_ANY, _ANY, K.UP),
     ],
@@ -54,7 +55,7 @@ _RULES = {  # The first that fits counts.
         _Rule(_ANY, DIRECTIONS | {K.MORE}, K.IDLE),  # 变差
         _Rule({K.NUMBER}, {K.NUMBER}, K.TO, english=False),  # 9个变13个
     ],
-    K.CLOSE: [_Rule(_ANY, DIRECTIONS | {K.NUMBER}, K.ABOUT, english=False)],  # 差不多70
+    K.CLOSE: [_Rule(_ANY, DIRECTIONS | {K.NUMBER, K.IS}, K.ABOUT, english=False)],  # 差不多70
     K.FASTER: [_Rule({K.BY}, {K.NUMBER}, K.ABOUT, english=False)],  # 高了快2小时
     # A word of the lesson may name a thing, but not say how a result went: 变重了, "stayed quiet".
     K.TOPIC: [_Rule(WAYS | DEGREES | {K.TO, K.IS, K.WAS, K.STILL}, _ENDS | {K.BY}, K.UNKNOWN)],

@@ -126,6 +126,8 @@ def statements_of(
             ):
                 statement.ways = [replace(way, negated=not way.negated) for way in guess.ways]
                 statement.subjects, statement.negated = guess.subjects, False
+            elif guess and K.IT in statement.kinds and not statement.subjects:
+                statement.subjects = guess.subjects
             if K.COLON in statement.lead and statement.lead & WAYS:
                 heading = statement.ways  # "Did not move: the mean, the spread"
             elif statement.subjects and not statement.ways:

@@ -1,8 +1,10 @@
 """Grades experiment records that are known to be honest or false, and counts the verdicts.
 
-    python benchmarks/records/score.py RECORDS.toml
+    python benchmarks/records/score.py RECORDS.toml...
 
-Each record is typed into the solution of its assignment, with its knob changed.
+Each record is typed into the solution of its assignment, with its knob changed. The parser has been
+tuned on the records in tuned/. Only those in unseen/ tell how it does on new ones: move a file out
+of there before changing the parser because of it.
 """
 
 import argparse
@@ -59,9 +61,10 @@ def verdicts(records, out):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("records", type=Path)
+    parser.add_argument("records", type=Path, nargs="+")
     options = parser.parse_args()
-    records = tomllib.loads(options.records.read_text("utf-8"))["record"]
+    files = (tomllib.loads(path.read_text("utf-8")) for path in options.records)
+    records = [record for file in files for record in file["record"]]
     with tempfile.TemporaryDirectory() as scratch:
         doubts = verdicts(records, Path(scratch))
     counts = Counter()

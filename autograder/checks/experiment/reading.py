@@ -205,6 +205,8 @@ class Reading:
         is_heading = not (claim.ties or claim.amounts)
         if statement.time and not statement.ways and (claim.is_named or is_heading):
             self._run, self._run_lasts = statement.time, is_heading
+        elif statement.time is Side.NEW and not statement.bracketed:
+            self._run = Side.NEW
         if claim.is_named and not claim.settings:
             self._earlier_names += [name for phrase in claim.phrases for name in phrase]
             self._heading = claim.measures if is_heading and not statement.ways else self._heading

@@ -68,6 +68,9 @@ class Subjects:
             if other is not claim and other.is_named and other.statement.ways:
                 given.update(other.measures)
         pool = claim.measures if claim.is_named else measures.results
+        like = [other for measure in claim.measures for other in measures.siblings(measure)]
+        if not claim.is_named and len(like) == claim.statement.count > 0:  # "The other two"
+            pool = like
         return [m for m in pool if m not in given and not m.is_item] or measures.unmoved[:1]
 
     def _joined(self, way: Way | None) -> list[Measure]:
@@ -87,6 +90,9 @@ class Subjects:
         claim, statement = self.claim, self.claim.statement
         is_judged = way is not None and way.kind in JUDGEMENTS
         subject = [m for m in subject if not m.is_item and (m.gain or not is_judged)]
+        if rivals := [measure for rival in claim.rivals for measure in rival]:
+            like = {other for rival in rivals for other in self.reading.measures.siblings(rival)}
+            subject = [m for m in subject if m in like and m not in rivals] or subject
         quoted = [m for m in subject if any(tie.measure is m for tie in self.reading.ties)]
         if K.ALL in statement.kinds:
             return quoted if quoted and statement.count == len(quoted) else subject
@@ -95,9 +101,8 @@ class Subjects:
             return near
         if way and (way.kind in (K.SAME, K.EQUAL) or way.negated) and not claim.names_a_result:
             return subject
-        others = [m for m in subject if not any(m in rival for rival in claim.rivals)]
         topic = [measure for own in claim.topic for measure in own]
-        for likelier in (others, topic, quoted, [m for m in subject if m.moved]):
+        for likelier in (topic, quoted, [m for m in subject if m.moved]):
             subject = [m for m in subject if m in likelier] or subject
         return subject
 

@@ -107,8 +107,13 @@ class Numbers:
         if is_list:
             yield [measure for measure in measures.results if names <= measure.names]
         stays = claim.statement.kinds & {K.STILL, K.SAME} and names - measures.heads
+        # "The clean model is as it was, MAE 3.2"
+        goes_on = claim.before and not claim.before.ties and claim.statement.opener is not K.STOP
+        topic = [measure for subject in claim.topic for measure in subject if goes_on]
         for found in map(self.narrowed, measures.named(names)):
-            yield found if is_list or stays else [m for m in found if m.moved] or found
+            yield (
+                found if is_list or stays else [m for m in found if m.moved or m in topic] or found
+            )
         yield [
             measure for measure in claim.measures if claim.is_named and measure in measures.unmoved
         ]
