@@ -160,6 +160,17 @@ def test_long_words_do_not_widen_a_page_on_a_phone(tab, tmp_path, language):
         assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
+def test_predictions_do_not_scroll_sideways_on_a_phone(tab, tmp_path):
+    trials = (
+        experiment(value, value / 20, prediction="It will fall a lot. " * 4) for value in (450, 900)
+    )
+    results = classroom(*(graded(f"s{n}", check("a"), experiment=t) for n, t in enumerate(trials)))
+    tab.page.set_viewport_size({"width": 320, "height": 700})
+    table = tab.show(class_page(results), tmp_path / "index.html").locator(".predictions")
+    assert table.evaluate("box => box.scrollWidth - box.clientWidth") == 0
+    assert table.locator("tbody td:last-child").first.bounding_box()["width"] > 240
+
+
 def test_a_changed_grade_stays_on_one_line_on_a_phone(tab, tmp_path):
     change = Change(student="s", before="48", after="70", reason="judged anew " * 20)
     results = classroom(graded("s", check("a")), changes=(change,))
