@@ -1,7 +1,10 @@
 """A verdict as a status and in words. Nothing here changes who earns what."""
 
+import ast
+
 from autograder.checks.base import Check
 from autograder.checks.finding import Cause, Finding
+from autograder.flow import flow_of
 from autograder.grading.credit import Ruling, Verdict
 from autograder.grading.observed import Observed
 from autograder.messages import Language, Message, Translatable
@@ -40,7 +43,7 @@ def explain(check: Check, verdict: Verdict, observed: Observed, language: Langua
         max_points=1,
         message=("" if language == "zh" else " ").join(r.text(language) for r in reasons),
         cell=finding.cell,
-        line=_traced_back(finding, observed) or finding.line,
+        line=_traced_back(finding, observed) or _odd_line(finding, observed) or finding.line,
         cause=finding.cause,
         mistake=known.id if known else verdict.mistake,
         follows=verdict.follows,
@@ -111,6 +114,31 @@ def _traced_back(finding: Finding, observed: Observed) -> int | None:
     )
     within = (line for cell, line in frames if step and observed.flow.at(cell, line) is step)
     return next(within, finding.line)
+
+
+def _odd_line(finding: Finding, observed: Observed) -> int | None:
+    """In a function that gives wrong values, the only line that can be at fault, if there is one.
+
+    That is its only statement, or the only one in which it differs from the solution's.
+    """
+    if not (finding.cause is Cause.WRONG and finding.cell and finding.line):
+        return None
+    step = observed.flow.at(finding.cell, finding.line)
+    own = step.nodes[0] if step and step.nodes and step.line == finding.line else None
+    if not isinstance(own, ast.FunctionDef):
+        return None
+    body, solution = _body(own), observed.trial.key.solution
+    nodes = (n for step in flow_of(solution.notebook).steps for n in step.nodes) if solution else ()
+    right = next((n for n in nodes if isinstance(n, ast.FunctionDef) and n.name == own.name), None)
+    if right and ast.dump(right.args) != ast.dump(own.args):
+        return None
+    if right and len(_body(right)) == len(body):
+        body = [a for a, b in zip(body, _body(right), strict=True) if ast.dump(a) != ast.dump(b)]
+    return body[0].lineno if len(body) == 1 else None
+
+
+def _body(function: ast.FunctionDef) -> list[ast.stmt]:
+    return function.body[ast.get_docstring(function) is not None :]
 
 
 def _title_of(check_id: str | None, observed: Observed) -> Text | str:

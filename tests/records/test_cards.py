@@ -129,3 +129,19 @@ def test_full_code_with_no_prose_was_attempted(report):
 def test_a_formula_that_a_cell_displays_is_shown_as_maths(report, tab):
     report([*work(), "from IPython.display import Math, display\ndisplay(Math(r'\\frac{a}{b}'))"])
     assert tab.page.locator("#cell-6 mfrac").is_visible()
+
+
+@pytest.mark.parametrize(
+    ("function", "line"),
+    [
+        (FUNCTION.replace("np.mean", "np.sum"), 3),
+        (FUNCTION.replace("truth - guess", "truth + guess"), 2),
+        ('def mae(truth, guess):\n    """Its size."""\n    return np.mean(truth - guess)', 3),
+        (FUNCTION.replace("errors", "misses").replace("np.mean", "np.sum"), 1),
+    ],
+    ids=["second statement", "first statement", "only statement", "several differ"],
+)
+def test_a_slip_inside_a_function_points_to_the_one_line_that_can_hold_it(report, function, line):
+    _, (card, *_) = report(work(function))
+    assert f"cell 3, line {line}" in card
+    assert function.split("\n")[line - 1].strip() in card
