@@ -45,7 +45,7 @@ class _Commands(click.Group):
         if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "mallopt"):
             # Or each thread would hold on to the largest blocks that it has ever freed.
             libc.mallopt(_M_MMAP_THRESHOLD, 2**22)
-            libc.mallopt(_M_TRIM_THRESHOLD, 2**24)  # That call alone leaves it far too eager.
+            libc.mallopt(_M_TRIM_THRESHOLD, 2**22)  # That call alone leaves it far too eager.
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):  # A code page may lack a student's character.
                 stream.reconfigure(errors="replace")
