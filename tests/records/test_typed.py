@@ -354,3 +354,16 @@ def test_any_jumble_of_records_gets_a_verdict():
         text = "".join(pieces)
         assert tally(text, facts).quoting in Quoting
         assert judge_values(turn, text, "", facts.outcomes).reasons
+
+
+def test_true_changes_pass_although_results_share_a_number():
+    rng, knob = random.Random(3), experiment("A900")[0].setting
+    for _ in range(100):
+        ends = [(rng.randint(21, 24), rng.randint(21, 24)) for _ in range(3)] + [(71.5, 38.25)]
+        quantities = (Quantity(probe=name) for name in ("apples", "pears", "plums", "error"))
+        outcomes = [
+            Outcome(q, seen(a), seen(b)) for q, (a, b) in zip(quantities, ends, strict=True)
+        ]
+        record = "1800 → 900. " + ", ".join(f"from {old} to {new}" for old, new in ends)
+        facts = Facts(outcomes, knob, [], list, STARTER, (), [])
+        assert tally(record, facts).quoting is Quoting.REAL, record

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from autograder.checks.experiment.claims import Claim, Subject, Tie, states
 from autograder.checks.experiment.measures import UNITS, Measure, Measures
@@ -31,11 +32,12 @@ class Numbers:
         if self._is_surely_amount(value):
             claim.amounts += group
             return
-        for subjects in self._candidates(group):
-            if ties := self._tied(group, subjects, said or context):
-                claim.ties += ties
-                self.ties.extend(ties)
-                return
+        tried = (self._tied(group, each, said or context) for each in self._candidates(group))
+        if options := list(filter(None, tried)):
+            ties = next((ties for ties in options if self._arrives(ties[-1])), options[0])
+            claim.ties += ties
+            self.ties.extend(ties)
+            return
         is_level = numeral.is_factor or (value.bound and not claim.statement.ways)
         if not is_level and self._may_be_amount(value) and (numeral.percent or not said):
             claim.amounts += group
@@ -187,8 +189,15 @@ class Numbers:
         ]
         return max(ties, key=self._support) if len(ties) > 1 else next(iter(ties), None)
 
-    def _support(self, tie: Tie) -> tuple[bool, int]:
+    def _support(self, tie: Tie) -> tuple[bool, bool, int]:
         """Where two results share a number, the record's other numbers tell which is meant."""
         measure, numerals = tie.measure, self.measures.numerals
         given = sum(any(numeral.states(measure.at(side)) for numeral in numerals) for side in Side)
-        return any(other.measure is measure for other in self.ties), given * (1 + measure.moved)
+        is_known = any(other.measure is measure for other in self.ties)
+        return self._arrives(tie), is_known, given * (1 + measure.moved)
+
+    def _arrives(self, tie: Tie) -> bool:
+        """Whether the number is the A of "from A to B", and its result did go to B."""
+        pairs = pairwise(self.claim.statement.values)
+        goals = (goal for value, goal in pairs if value is tie.value and value.is_source)
+        return any(states(goal, tie.measure, Side.NEW) for goal in goals)
