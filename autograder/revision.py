@@ -5,10 +5,11 @@ from functools import cache
 from pathlib import Path
 
 PACKAGE = Path(__file__).parent
+_ALL = ("**/*.py", "**/*.ftl", "records/*.toml")
 
 
 @cache
 def revision(*patterns: str) -> str:
-    """Of the files that match; by default, of all code and messages."""
-    found = {path for each in patterns or ("**/*.py", "**/*.ftl") for path in PACKAGE.glob(each)}
+    """Of the files that match; by default, of all code, messages and word lists."""
+    found = {path for each in patterns or _ALL for path in PACKAGE.glob(each)}
     return hashlib.sha256(b"\0".join(path.read_bytes() for path in sorted(found))).hexdigest()
