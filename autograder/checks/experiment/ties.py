@@ -33,8 +33,10 @@ class Numbers:
             claim.amounts += group
             return
         tried = (self._tied(group, each, said or context) for each in self._candidates(group))
-        if options := list(filter(None, tried)):
-            ties = next((ties for ties in options if self._arrives(ties[-1])), options[0])
+        options = filter(None, tried)
+        if ties := next(options, None):
+            if group[-1].is_source and not self._arrives(ties[-1]):
+                ties = next((later for later in options if self._arrives(later[-1])), ties)
             claim.ties += ties
             self.ties.extend(ties)
             return
