@@ -18,6 +18,8 @@ from autograder.values.model import Value
 
 Cells = tuple[tuple[int, str], ...]
 """Number and source of each code cell to run."""
+INLINE = ":inline"
+"""Ends the name of a place in a cell whose value is computed, but not shown."""
 
 
 class Probe(NamedTuple):

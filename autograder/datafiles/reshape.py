@@ -11,12 +11,12 @@ from collections.abc import Collection
 from pathlib import Path
 
 from autograder.datafiles.columns import NUMBER
+from autograder.values.vary import MAX_GROUPS
 
 LEVELS = (("rows", "categories", "gaps"), ("rows", "categories"), ("rows",))
 """What to change, the most first. A solution may not run on the first of them."""
 _SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".data", ".dat")
 _MAX_BYTES = 20 * 2**20
-_MAX_CATEGORIES = 60
 _MAX_NEW_CATEGORIES = 12
 _MIN_ROWS = 10
 
@@ -58,7 +58,7 @@ def reshaped(
 
 def _has_categories(cells: list[str]) -> bool:
     distinct = set(cells)
-    most = 10 if all(map(NUMBER.fullmatch, distinct)) else _MAX_CATEGORIES
+    most = 10 if all(map(NUMBER.fullmatch, distinct)) else MAX_GROUPS
     return 0 < len(distinct) <= min(most, len(cells) / 3)
 
 

@@ -4,7 +4,6 @@ import ast
 
 from autograder.checks.base import Check
 from autograder.checks.finding import Cause, Finding
-from autograder.flow import flow_of
 from autograder.grading.credit import Ruling, Verdict
 from autograder.grading.observed import Observed
 from autograder.messages import Language, Message, Translatable
@@ -128,7 +127,7 @@ def _odd_line(finding: Finding, observed: Observed) -> int | None:
     if not isinstance(own, ast.FunctionDef):
         return None
     body, solution = _body(own), observed.trial.key.solution
-    nodes = (n for step in flow_of(solution.notebook).steps for n in step.nodes) if solution else ()
+    nodes = (n for step in solution.flow().steps for n in step.nodes) if solution else ()
     right = next((n for n in nodes if isinstance(n, ast.FunctionDef) and n.name == own.name), None)
     if right and ast.dump(right.args) != ast.dump(own.args):
         return None

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from autograder.grading.fixes import Fix
 from autograder.messages import Message, Translatable
-from autograder.runs import CellRun, Observation, Probe, RunResult
+from autograder.runs import INLINE, CellRun, Observation, Probe, RunResult
 from autograder.source import expression_tree, notebook_names
 from autograder.values.codec import encode
 
@@ -50,7 +50,7 @@ class Place:
 
     @property
     def is_inline(self) -> bool:
-        return self.is_output and ":inline" in self.name
+        return self.is_output and INLINE in self.name
 
     def values(self, run: RunResult) -> list[Observation]:
         if self.probe:

@@ -13,10 +13,9 @@ from numbers import Real
 import numpy as np
 
 from autograder.kernel.inside.journal import journal
+from autograder.runs import INLINE
 
 _MAX_TIMES = 100
-INLINE = ":inline"
-"""Ends the name of a place whose value is not shown."""
 
 _printed: dict[str, list[object]] = {}
 

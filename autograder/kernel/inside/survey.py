@@ -13,7 +13,8 @@ from typing import Any
 
 import numpy as np
 
-from autograder.kernel.inside.printing import INLINE, last_printed
+from autograder.kernel.inside.printing import last_printed
+from autograder.runs import INLINE
 from autograder.values.plain import is_from
 
 _MAX_ITEMS = 10
