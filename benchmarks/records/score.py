@@ -15,15 +15,13 @@ import tomllib
 from collections import Counter
 from pathlib import Path
 
+from courses import LABELS, PARTS, course_with
+
 import autograder
 
-COURSE = Path(__file__).parents[2]
-PARTS = ("prediction", "values", "results")
-LABELS = {"prediction": "My intent and prediction", "evidence": "Change and evidence"}
 
-
-def notebook_for(record):
-    path = COURSE / "reference" / record["assignment"] / "solution.ipynb"
+def notebook_for(record, course):
+    path = course / "reference" / record["assignment"] / "solution.ipynb"
     notebook = json.loads(path.read_bytes())
     target = record["change"].partition(" = ")[0]
     name = re.match(r"\w+", target)[0]
@@ -31,8 +29,8 @@ def notebook_for(record):
         source = "".join(cell["source"])
         if cell["cell_type"] == "markdown":
             for field, label in LABELS.items():
-                if slot := re.search(rf"(?<=\({label}\)：).*", source):
-                    source = source[: slot.start()] + record[field] + source[slot.end() :]
+                if slot := re.search(rf"{label}\)?：(.*)", source):
+                    source = source[: slot.start(1)] + record[field] + source[slot.end() :]
         elif target == name:
             source = re.sub(rf"(?m)^{name} = .*", record["change"], source, count=1)
         elif re.search(rf"(?m)^{name} = ", source):
@@ -45,13 +43,14 @@ def verdicts(records, out):
     """For each record, its checks that did not pass."""
     found = {}
     for name in dict.fromkeys(record["assignment"] for record in records):
+        course = course_with(name, out / "course")
         with tempfile.TemporaryDirectory() as folder:
             for place, record in enumerate(records):
                 if record["assignment"] == name:
-                    Path(folder, f"{place}.ipynb").write_text(notebook_for(record), "utf-8")
-            graded = autograder.grade(
-                COURSE / "assignments" / name, folder, out / name, language="en", jobs=1
-            )
+                    notebook = notebook_for(record, course)
+                    Path(folder, f"{place}.ipynb").write_text(notebook, "utf-8")
+            assignment = course / "assignments" / name
+            graded = autograder.grade(assignment, folder, out / name, language="en")
         for result in graded.submissions:
             checks = {check.id: check for check in result.checks}
             parts = (checks[f"experiment-{part}"] for part in PARTS)
