@@ -1,7 +1,7 @@
 """The parts of a rubric that several kinds of check share."""
 
 import ast
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, NonNegativeFloat, model_validator
 
@@ -79,6 +79,8 @@ class Quantity(Table):
     """How far a quoted figure may be off: training on another processor ends a little elsewhere."""
     also: tuple[str, ...] = ()
     """Other names that students give it, in any language."""
+    better: Literal["higher", "lower"] | None = None
+    """Needed only where its name does not say."""
     items: tuple[Text, ...] = ()
     """For a short list of numbers, the name of each."""
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from itertools import pairwise
 
 from autograder.records.context import IsSetting
 from autograder.records.kinds import (
@@ -19,7 +18,6 @@ from autograder.records.kinds import (
     skip,
 )
 from autograder.records.kinds import Kind as K
-from autograder.records.text import TABLE_RULE
 
 _BREAKS = {K.STOP, K.BUT, K.WHEN, K.OPEN, K.CLOSE_BRACKET, K.BECAUSE, K.SO}
 _ALIKE = {K.EQUAL, K.CLOSE, K.AGREES}
@@ -42,31 +40,15 @@ class Clause:
     bracketed: bool
 
 
-def tables_in_words(record: str) -> str:
-    """Each box of a table becomes a line that says its row, its column and its content."""
-    lines: list[str] = []
-    heads: list[str] = []
-    for line, following in pairwise([*record.split("\n"), ""]):
-        boxes = line.strip().removeprefix("|").removesuffix("|").split("|")
-        if TABLE_RULE.fullmatch(following):
-            heads = [box.strip() for box in boxes]
-        elif not (heads and "|" in line):
-            heads = []
-            lines.append(line)
-        elif not TABLE_RULE.fullmatch(line):
-            row = f"{heads[0]} {boxes[0].strip()}"
-            heads += [""] * (len(boxes) - len(heads))
-            cells = zip(heads[1:], boxes[1:], strict=False)
-            lines += [f"{row} : {head} : {box}" for head, box in cells if box.strip()]
-    return "\n".join(lines)
-
-
 def clauses_of(words: list[Word], is_setting: IsSetting) -> Iterator[Clause]:
     """A reason or a conclusion lasts to the end of its sentence, and a guess for one clause."""
     clause: list[Word] = []
     opener, mood, outer, bracketed = K.STOP, Mood.REPORT, Mood.REPORT, False
     for at, word in enumerate([*words, Word(K.STOP)]):
         kind = word.kind
+        is_subject = clause and all(own.kind in NOUNS | {K.LIKEWISE} for own in clause)
+        if kind in (K.SO, K.BUT) and is_subject and not word.is_english:  # 断言因此失败
+            continue
         if not (
             kind in _BREAKS
             or (kind is K.COLON and _is_complete(clause, is_setting))
@@ -92,7 +74,7 @@ def clauses_of(words: list[Word], is_setting: IsSetting) -> Iterator[Clause]:
 def _is_complete(clause: list[Word], is_setting: IsSetting) -> bool:
     """Whether the words before a colon say something, and are not just a heading."""
     said = {word.kind for word in clause if not (word.numeral and is_setting(word.numeral))}
-    if K.NUMBER in said and clause[-1].kind not in TIMES:
+    if K.GUESS in said or (K.NUMBER in said and clause[-1].kind not in TIMES):
         return True
     return (
         bool(said & (WAYS - EXTREMES)) if K.NAME in said else K.UNKNOWN in said and not said & WAYS
@@ -102,6 +84,9 @@ def _is_complete(clause: list[Word], is_setting: IsSetting) -> bool:
 def _is_in_list(clause: list[Word], words: list[Word], at: int, is_setting: IsSetting) -> bool:
     """Whether "and" or a comma stands between two names or two numbers, and not two clauses."""
     join = words[at].kind
+    kinds = [word.kind for word in clause]
+    if kinds[:2] == [K.NOT, K.ALL] and join is K.AND and WAYS.isdisjoint(kinds):
+        return True  # "Neither the mean (6.5) nor the spread moved"
     beyond = skip(words, at + 1, NOUNS | TIMES | DEGREES | {K.NUMBER, K.GUESS, K.ME, K.DEED, K.NOT})
     if join is K.WITH and kind_at(words, beyond) in _ALIKE | {K.VERSUS}:
         return True
@@ -112,7 +97,7 @@ def _is_in_list(clause: list[Word], words: list[Word], at: int, is_setting: IsSe
     left = next((word.numeral for word in clause[:-3:-1] if word.kind is not K.LENGTH), None)
     place = skip(words, at + 1, {K.MINUS, K.AND})
     right = words[place].numeral if place < len(words) else None
-    if not (left and right) or left.casual or right.casual:
+    if not (left and right) or left.casual or right.casual or left.percent != right.percent:
         return False
     if words[at + 1].span[0] > words[at].span[1] + 1:  # An idle word was between them.
         return False
@@ -132,10 +117,14 @@ def _apart_from_guess(clause: list[Word]) -> tuple[list[Word], list[Word]]:
     start = at = kinds.index(K.GUESS)
     while kind_at(clause, start - 1) in TIMES | {K.ME, K.DEED}:
         start -= 1
+    while clause[at].is_english and kind_at(clause, start - 1) in (K.NUMBER, K.SLASH):
+        start -= 1  # "The 500 I guessed"
     before, end = kind_at(clause, start - 1), skip(clause, at + 1, DEGREES | {K.NOT})
-    if before is K.THAN:  # "Less than I expected" is about the guess.
+    if before is K.FROM:
         start -= 1
-        while kind_at(clause, start - 1) in WAYS | DEGREES | {K.NOT, K.MOST}:
+    elif before is K.THAN:  # "Less than I expected" is about the guess.
+        start -= 1
+        while kind_at(clause, start - 1) in WAYS | DEGREES | {K.NOT, K.MOST, K.THAN}:
             start -= 1
     elif kind_at(clause, end) in _ALIKE:  # 和我想的一样
         start -= before in (K.WITH, K.AS, K.AGREES)
@@ -157,9 +146,13 @@ def _with_rivals(clause: list[Word]) -> list[Word]:
             word = replace(word, kind=K.THAN)
         elif word.kind is K.AS or (word.kind is K.TO and not _leads_to_number(clause, at)):
             continue
-        elif follows_factor and kind_at(clause, skip(clause, at, TIMES)) in (K.NAME, K.NUMBER):
+        elif follows_factor and kind_at(clause, skip(clause, at, TIMES | {K.IDLE})) in (
+            K.NAME,
+            K.NUMBER,
+        ):
             # "3 times the clean error"
-            words += [] if any(w.kind is K.THAN for w in words) else [Word(K.THAN, span=word.span)]
+            has_rival = any(w.kind is K.THAN for w in words[:-2])
+            words += [] if has_rival else [Word(K.THAN, span=word.span)]
         words.append(word)
     return words or clause
 

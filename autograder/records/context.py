@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from autograder.records.kinds import (
     DEGREES,
     DIRECTIONS,
+    EXTREMES,
     JOINS,
     NOUNS,
     TIMES,
@@ -39,26 +40,43 @@ class _Rule:
 
 _RULES = {  # The first that fits counts.
     K.EVEN: [
-        _Rule(DIRECTIONS, DEGREES | {K.MORE, K.BIGGER}, K.MOST),  # 涨得更多
-        _Rule(_ANY, WAYS | {K.MORE}, K.IDLE),  # 更好
+        _Rule(DIRECTIONS, DEGREES | {K.MORE, K.BIGGER}, K.MOST, english=False),  # 涨得更多
+        _Rule(_ANY, WAYS | {K.MORE}, K.IDLE, english=False),  # 更好
+        _Rule(_ANY, _ANY, K.OTHERWISE, english=False),
+        _Rule(DEGREES, _ANY, K.OTHERWISE),  # "A bit wiser"
+        _Rule(_ANY, {K.THAN}, K.OTHERWISE),
+        _Rule({K.NAME, K.IT, K.IS, K.WAS}, _ENDS, K.OTHERWISE),
         _Rule(_ANY, _ANY, K.UNKNOWN),
     ],
     K.MORE: [
         _Rule({K.MOST}, _ANY, K.IDLE),
-        _Rule(DIRECTIONS, _ANY - {K.NAME, K.NUMBER}, K.MOST, english=True),  # "It fell more"
+        _Rule(_ANY - {K.NUMBER}, DIRECTIONS, K.IDLE, english=True),  # "More compact"
+        _Rule(_ANY - {K.NUMBER, K.ALL}, {K.UNKNOWN}, K.OTHERWISE, english=True),  # "More ornate"
+        _Rule(
+            DIRECTIONS | {K.CHANGED, K.MUCH}, _ANY - {K.NAME, K.NUMBER}, K.MOST, english=True
+        ),  # "It fell more"
         _Rule(DIRECTIONS, {K.BY}, K.MUCH, english=False),  # 小多了
         _Rule({K.NUMBER, K.LENGTH}, _ANY - {K.BY, K.NUMBER}, K.MORE, english=False),  # 两倍多
         _Rule(_ANY, _ANY, K.UP),
     ],
+    K.LOWEST: [_Rule({K.NUMBER}, _ANY, K.TOPIC, english=True)],  # "8 min"
+    **{
+        kind: [_Rule(_ANY, {K.NUMBER, K.ABOUT, K.ONLY}, way), _Rule(_ANY, _ANY, K.DEED)]
+        for kind, way in ((K.ADDS, K.UP), (K.REMOVES, K.DOWN))
+    },
+    K.FURTHER: [_Rule(DIRECTIONS, _ANY, K.MOST, english=True)],
+    K.WORSE: [_Rule(_ANY, {K.CLOSE, K.NOT}, K.IDLE, english=False)],
     K.BIGGER: [_Rule({K.MOST}, _ANY, K.IDLE)],
     K.CHANGED: [
-        _Rule(_ANY, DIRECTIONS | {K.MORE}, K.IDLE),  # 变差
+        _Rule(_ANY, DIRECTIONS, K.IDLE),  # 变差
+        _Rule(_ANY, {K.MORE}, K.IDLE, english=False),
         _Rule({K.NUMBER}, {K.NUMBER}, K.TO, english=False),  # 9个变13个
+        _Rule(_ANY - {K.NOT, K.ME}, {K.UNKNOWN, K.TOPIC}, K.OTHERWISE, english=False),  # 变重了
     ],
     K.CLOSE: [_Rule(_ANY, DIRECTIONS | {K.NUMBER, K.IS}, K.ABOUT, english=False)],  # 差不多70
-    K.FASTER: [_Rule({K.BY}, {K.NUMBER}, K.ABOUT, english=False)],  # 高了快2小时
-    # A word of the lesson may name a thing, but not say how a result went: 变重了, "stayed quiet".
-    K.TOPIC: [_Rule(WAYS | DEGREES | {K.TO, K.IS, K.WAS, K.STILL}, _ENDS | {K.BY}, K.UNKNOWN)],
+    K.FASTER: [
+        _Rule(_ANY, {K.NUMBER, K.WITH, K.BIGGER, K.TO, K.UNKNOWN}, K.ABOUT, english=False)
+    ],  # 快6米了
     K.LIKEWISE: [_Rule(_ANY - {K.AND}, _ANY - _ENDS, K.IDLE)],
     K.TRUE: [_Rule(_ANY, NOUNS | {K.NUMBER}, K.IDLE)],  # "The true slope"
     **{
@@ -66,12 +84,13 @@ _RULES = {  # The first that fits counts.
         for degree in DEGREES
     },
 }
+_RULES[K.SLIGHTLY].append(_Rule({K.NAME}, _ANY - WAYS - {K.MORE}, K.IDLE, english=False))  # 噪声点
 
 
 def settled(words: list[Word], labels: set[str], is_setting: IsSetting) -> list[Word]:
     """`labels` has the numbers that are part of a title, as in "within 1%" or "at depth 3"."""
     kept: list[Word] = []
-    words = list(_without_brackets(list(_with_moods(words))))
+    words = list(_without_brackets(list(_with_moods(list(_with_parts(words))))))
     for at, word in enumerate(words):
         before = kept[-1] if kept else Word(K.STOP)
         following = words[(start := skip(words, at + 1, {K.IDLE})) : start + 3]
@@ -80,11 +99,21 @@ def settled(words: list[Word], labels: set[str], is_setting: IsSetting) -> list[
             label = label_of(before.name, word.numeral)
             if label in labels and before.kind not in DIRECTIONS | {K.BY, K.ABOUT, K.THAN}:
                 word = Word(K.NAME, label, span=word.span)
+        if word.name == "right" and _says_all(kept):
+            word = Word(
+                K.NUMBER, numeral=Numeral("100%", 100, percent=True, casual=True), span=word.span
+            )
         if (before.kind, word.kind, kind_at(following, 0)) == (K.NOT, K.NOT, K.FOUND):
             kept.pop()  # 不成立 is "not not tripped".
         elif word.kind is not K.IDLE or before.kind is K.NUMBER is kind_at(following, 0):
             kept.append(word)  # An idle word is kept to show that "15 of 45" is no list.
     return kept
+
+
+def _says_all(kept: list[Word]) -> bool:
+    """As "gets every flower" does, before "right"."""
+    kinds = [word.kind for word in kept if word.kind not in NOUNS | {K.UNKNOWN, K.IT, K.IS}]
+    return kinds[-1:] == [K.ALL] and kinds[-2:-1] != [K.NOT]
 
 
 def label_of(before: str, numeral: Numeral) -> str:
@@ -93,6 +122,8 @@ def label_of(before: str, numeral: Numeral) -> str:
 
 def _in_context(word: Word, before: Word, following: list[Word]) -> Word:
     after = kind_at(following, 0)
+    if (word.kind, after, kind_at(following, 1)) == (K.MORE, K.THAN, K.NUMBER):
+        return replace(word, kind=K.UP)
     for rule in _RULES.get(word.kind, ()):
         if (
             before.kind in rule.before
@@ -116,14 +147,30 @@ def _is_determiner(numeral: Numeral, before: K, following: list[Word]) -> bool:
     is_spelled = numeral.casual and not (numeral.times or numeral.percent or numeral.text.isdigit())
     if not (is_spelled and 0 < numeral.value <= _MAX_DETERMINER):
         return False
-    if any(word.name in counted() for word in following[: skip(following, 0, NOUNS)]):
+    names = [word.name for word in following[: skip(following, 0, NOUNS)] if word.name]
+    if names and names[-1] in counted():
         return False
     after = kind_at(following, 0)
+    if (
+        before in (K.ALL, K.SOME) and after not in DIRECTIONS - {K.DOWN, K.UP}
+    ) or after in EXTREMES | {K.ALL}:
+        return True
     leads = WAYS | {K.FROM, K.TO, K.BY, K.IS, K.WAS, K.STILL, K.ONLY, K.ABOUT}
     is_level = before in leads or (before is K.NAME and numeral.value > 1)
     return after is K.NAME or not (
         is_level or after in DIRECTIONS | {K.MORE, K.TO, K.FROM, K.POINTS, K.LENGTH}
     )
+
+
+def _with_parts(words: list[Word]) -> Iterator[Word]:
+    """The number in "two of them" only picks some, and that in "every one of them" nothing."""
+    for at, word in enumerate(words):
+        is_few = word.numeral and word.numeral.casual and word.numeral.value in range(1, 4)
+        if is_few and kind_at(words, at + 1) is K.OF:
+            is_all = K.ALL in (kind_at(words, at - 1), kind_at(words, at - 2))
+            yield Word(K.IDLE if is_all else K.SOME, span=word.span)
+        else:
+            yield replace(word, kind=K.IDLE) if word.kind is K.OF else word
 
 
 def _with_moods(words: list[Word]) -> Iterator[Word]:
@@ -148,7 +195,8 @@ def _without_brackets(words: list[Word]) -> Iterator[Word]:
             names = skip(words, at + 1, NOUNS | JOINS | {K.IDLE, K.LENGTH})
             numbers = skip(words, at + 1, JOINS | {K.NUMBER, K.MINUS, K.LENGTH})
             follows = before in NOUNS | TIMES | {K.TO, K.FROM, K.COLON, K.IS, K.WAS, K.STILL}
-            last = max(names, numbers if follows or kind_at(words, numbers + 1) is K.TO else 0)
+            leads = kind_at(words, numbers + 1) is K.TO and before is not K.NUMBER
+            last = max(names, numbers if follows or leads else 0)
             if kind_at(words, last) is K.CLOSE_BRACKET:
                 end = last
                 continue

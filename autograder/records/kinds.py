@@ -24,6 +24,9 @@ class Kind(Enum):
     BIGGER = auto()
     """Unlike `UP`, it may be said of a negative number that fell."""
     SMALLER = auto()
+    ADDS = auto()
+    """"Up" before a number, and else a deed."""
+    REMOVES = auto()
     GAINED = auto()
     """"Up" of a result, and "better" of a model."""
     LOST = auto()
@@ -47,6 +50,8 @@ class Kind(Enum):
     """A list has something in it, or an `assert` tripped."""
     SETTLED = auto()
     UNSTABLE = auto()
+    OTHERWISE = auto()
+    """Some way that we cannot name: "heavier", 变重了."""
     # What goes with a way or with a number.
     NOT = auto()
     MUCH = auto()
@@ -82,6 +87,8 @@ class Kind(Enum):
     # What stands in for a name.
     IT = auto()
     ALL = auto()
+    SOME = auto()
+    OF = auto()
     REST = auto()
     # What joins or parts clauses.
     AND = auto()
@@ -128,11 +135,13 @@ EXTREMES = {Kind.BEST, Kind.WORST, Kind.LOWEST, Kind.HIGHEST}
 JUDGEMENTS = {Kind.BETTER, Kind.WORSE, Kind.BEST, Kind.WORST}
 STATES = {Kind.FOUND, Kind.SETTLED, Kind.UNSTABLE}
 LIKENESSES = {Kind.EQUAL, Kind.CLOSE, Kind.CLOSER, Kind.FURTHER}
-WAYS = DIRECTIONS | EXTREMES | STATES | LIKENESSES | {Kind.SAME, Kind.CHANGED}
+WAYS = DIRECTIONS | EXTREMES | STATES | LIKENESSES | {Kind.SAME, Kind.CHANGED, Kind.OTHERWISE}
 DEGREES = {Kind.MUCH, Kind.CLEARLY, Kind.SLIGHTLY, Kind.ABOUT}
 TIMES = {Kind.OLD, Kind.NEW}
 JOINS = {Kind.AND, Kind.WITH, Kind.SLASH, Kind.COMMA}
 NOUNS = {Kind.NAME, Kind.TOPIC, Kind.THING}
+FOREIGN = {Kind.TOPIC, Kind.THING, Kind.UNKNOWN}
+"""Words that may name something which we have no number for."""
 
 
 def kind_at(words: Sequence[Word], at: int) -> Kind:

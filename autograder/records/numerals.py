@@ -9,11 +9,17 @@ from itertools import islice
 
 from propcache import cached_property
 
-from autograder.records.spelled import SPELLED, spelled_value
+from autograder.records.spelled import SPELLED, SPELLED_SHARE, spelled_share, spelled_value
 from autograder.records.text import fold
 
 MAX_NUMERALS = 200
 """Reading stops here. A record that is this long needs a person anyway."""
+
+BLOWN_UP = 1e200
+"""The value of "nan" and of "inf"."""
+
+Spellings = tuple[tuple[str, float], ...]
+"""A pattern for each word that is to be read as a number, with that number."""
 
 _ARROW = r"[-=—–~]{0,3}+>|[→⟶⇒⟹➡➔➜⮕↦]\ufe0f?|\\(?:to|(?:long)?rightarrow)\b|&rarr;"
 _BECOMES = (
@@ -52,7 +58,8 @@ _PLACES_AND_VERSIONS = re.compile(
             r"\b(?:in|out) ?\[ ?\d{1,4} ?\]|\[\d\]",
             r"(?:gpt|glm|qwen|claude|gemini|python|numpy|pandas|learn|torch|版本|version)"
             r"[- ]?v?\d(?:\.\d{1,2}){0,2}(?!\d)",
-            r"(?:单元格?|(?<![a-z])(?:cells?|sections?|lines?|fig(?:ure)?\.?|table|part|experiment)"
+            r"(?:单元格?|(?<![a-z])(?:cells?|sections?|lines?|fig(?:ure)?\.?|table|part"
+            r"|experiment|(?:run|trial)(?= ?\d ?:))"
             rf"|§|图|表|实验|步骤)[ :#*|]{{0,5}}+\[?(?:\d\.\d(?![\d.])|{_SMALL})"
             rf"(?:(?: ?[-~、和与—–&/] ?|,? and |, ?){_SMALL}(?! to )){{0,6}}",
             r"(?m:^[ >#*-]{0,9}+\d{1,2}(?:\.(?!\d)|[)、]))|(?<![\d.])(?<![\d.] )\([1-9]\)",
@@ -66,13 +73,16 @@ _NUMBER = re.compile(
     r"|(?P<digits>[1-9]\d{0,2}(?:[, _]\d{3}(?!\d)){1,5}(?:\.\d++)?"
     r"|(?P<comma>(?:\d{1,4},\d{1,2}|0,\d{3,6})(?![.,]?\d))|\d++(?:\.\d++)?|(?<![\w.])\.\d++)"
     r"(?:\.?e(?P<exponent>[-+]?\d{1,3})(?!\d))?"
-    r"(?P<scale>k(?![a-z])| ?[千万亿])?"
-    rf"|(?P<spelled>{SPELLED})",
+    r"(?P<scale>[kw](?![a-z])| ?[千万亿])?"
+    r"|(?P<blown>(?<![a-z])(?:nan|inf(?:inity)?)(?![a-z])|∞)"
+    rf"|(?P<share>{SPELLED_SHARE})|(?P<spelled>{SPELLED})",
     re.ASCII,
 )
 _SUPERSCRIPT = re.compile("(?<=10)[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]{1,4}")
+_R_SQUARED = re.compile(r"(?<![a-z])r(?:²|\^\{?2\}?|[- ]squared|方|2(?![\d.]))")
+_WRAPPED = re.compile(r"(?:np\.(?:float|int)\d\d|tensor)\((-?[\d.e+-]{1,30})(?:,[^()]{0,80})?\)")
 _RAISED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
-_SCALES = {"k": 1e3, "千": 1e3, "万": 1e4, "亿": 1e8}
+_SCALES = {"k": 1e3, "w": 1e4, "千": 1e3, "万": 1e4, "亿": 1e8}
 _DRESS = r"[ *_`$\"'“”「」【】()\[\]{},]{0,6}+"
 _UNIT = r"(?:[a-z%]{1,10}(?<!to)(?<!compared)(?<!close)|厘米|[条行个步天层次倍朵片])?"
 _ROUGHLY = (
@@ -96,6 +106,7 @@ _ROUGH_AFTER = re.compile(r" ?(?:[a-z%]{1,3}|厘米|倍)? ?(?:多|左右|上下|
 _PERCENT = re.compile(r" ?(?:\\?%|个?百分点|个点|per ?cent|pp\b|(?:percentage )?points?\b)")
 _TIMES = re.compile(r" ?[来多]? ?(?:倍|[x×](?![a-z])|times|-?fold)")
 _FACTOR = re.compile(r"[来多]?倍| times (?:as|the|more|less|\w+er)\b")
+_FACTOR_OF = re.compile(rf"(?:×|factor of (?:(?:{_ROUGHLY}) ?)?)$")
 _COUNTER = re.compile(
     r" ?(?:[条行个名人列项位朵片张例]|(?:[a-z]{1,12} )?(?:row|record|sample|student|point)s?\b)"
 )
@@ -169,16 +180,19 @@ class Numeral:
         return False
 
 
-def numerals_in(text: str, is_known: Callable[[Numeral], bool] = lambda _: False) -> list[Numeral]:
+def numerals_in(
+    text: str, is_known: Callable[[Numeral], bool] = lambda _: False, spellings: Spellings = ()
+) -> list[Numeral]:
     """Dates, times, and the numbers of cells, sections and list items are left out.
 
     Where digits can be read as one number or as several, `is_known` decides.
     """
     numerals: list[Numeral] = []
-    for numeral in _first_numerals(text):
+    for numeral in _first_numerals(text, spellings):
         thousands = re.fullmatch(r"\d{1,3}(?:,000)+|\d,\d{3}(?:\.\d+)?|0,\d+", numeral.text)
         pair = "/" in numeral.text and numeral.value >= 1  # Nobody writes 3 as 3/1.
-        whole = thousands or not numeral.parts or (is_known(numeral) and not pair)
+        is_two = all(part.value and is_known(part) for part in numeral.parts)  # 5改1，540张
+        whole = (thousands and not is_two) or not numeral.parts or (is_known(numeral) and not pair)
         date = re.fullmatch(
             r"(?:0?[1-9]|1[0-2])/[0-3]?\d|[0-3]?\d/(?:0?[1-9]|1[0-2])", numeral.text
         )
@@ -187,25 +201,28 @@ def numerals_in(text: str, is_known: Callable[[Numeral], bool] = lambda _: False
 
 
 @lru_cache(maxsize=32)
-def _first_numerals(text: str) -> tuple[Numeral, ...]:
-    return tuple(islice(_scan(text), MAX_NUMERALS))
+def _first_numerals(text: str, spellings: Spellings) -> tuple[Numeral, ...]:
+    return tuple(islice(_scan(text, spellings), MAX_NUMERALS))
 
 
 def readable(text: str) -> str:
     """Folded, and without the dates, places and markup whose digits say nothing about a run."""
     folded = _SUPERSCRIPT.sub(lambda m: "^" + m[0].translate(_RAISED), fold(text))
+    folded = _WRAPPED.sub(r"\1", _R_SQUARED.sub("rsq", folded))
     # Dates go first, or "cell 14, 12 Oct" would be a list of cells.
     folded = _DATES_AND_MARKUP.sub(" ", folded.replace("&gt;", ">"))
     return _PLACES_AND_VERSIONS.sub(" ", folded)
 
 
-def _scan(text: str) -> Iterator[Numeral]:
+def _scan(text: str, spellings: Spellings) -> Iterator[Numeral]:
     folded = readable(text)
     end, follows_old, follows_amount = None, False, False
-    for found in _NUMBER.finditer(folded):
+    pattern = "|".join([*(f"(?:{word})" for word, _ in spellings), _NUMBER.pattern])
+    for found in re.finditer(pattern, folded, re.ASCII):
         before = folded[max(end or 0, found.start() - 60) : found.start()]
         after = folded[found.end() : found.end() + 24]
-        numeral = _read(found)
+        named = (Numeral(found[0], n) for word, n in spellings if re.fullmatch(word, found[0]))
+        numeral = next(named, None) or _read(found)
         if numeral is None:
             continue
         glued = re.search(r"[a-z]_?$", before) and re.fullmatch(r"\d{1,2}", found[0])
@@ -216,10 +233,12 @@ def _scan(text: str) -> Iterator[Numeral]:
         joined = end is not None and not follows_amount and _LINK.fullmatch(before) is not None
         numeral = replace(
             numeral,
-            percent=_PERCENT.match(after) is not None or before.endswith("百分之"),
-            times=_TIMES.match(after) is not None or before.endswith("×"),
+            percent=bool(numeral.percent or _PERCENT.match(after)) or before.endswith("百分之"),
+            times=_TIMES.match(after) is not None or _FACTOR_OF.search(before) is not None,
             count=_COUNTER.match(after) is not None,
-            rough=bool(factor or _ROUGH_BEFORE.search(before) or _ROUGH_AFTER.match(after)),
+            rough=bool(
+                numeral.rough or factor or _ROUGH_BEFORE.search(before) or _ROUGH_AFTER.match(after)
+            ),
             metres=_METRES.match(after) is not None,
             casual=(numeral.casual and not factor) or bool(glued),
             linked=joined or (follows_old and called_new),
@@ -234,6 +253,11 @@ def _scan(text: str) -> Iterator[Numeral]:
 
 def _read(found: re.Match[str]) -> Numeral | None:
     text = found[0][:40]
+    if found["blown"]:
+        return Numeral(text, BLOWN_UP)
+    if found["share"]:
+        share = spelled_share(text)
+        return Numeral(text, share, min(share, 1) or 1, percent=True, rough=True, casual=True)
     if found["spelled"]:
         return Numeral(text, float(spelled_value(found[0])), casual=True)
     if found["fraction"]:
@@ -249,7 +273,7 @@ def _read(found: re.Match[str]) -> Numeral | None:
 
 def _parts(whole: Numeral) -> Iterator[Numeral]:
     texts = re.split("[, /]", whole.text)
-    if len(texts) < 2:
+    if len(texts) < 2 or not whole.text[0].isdigit():
         return
     for place, text in enumerate(texts):
         if (found := _NUMBER.fullmatch(text)) and (part := _read(found)):

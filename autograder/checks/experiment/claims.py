@@ -1,100 +1,109 @@
-"""A statement of a record, with what its names and its numbers were found to be."""
+"""A statement of a record, with what its names and numbers are, and what was said before it."""
 
-import math
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
-from autograder.checks.experiment.measures import Measure
+from propcache import cached_property
+
+from autograder.checks.experiment.measure import PARTS, UNITS, Measure, Role
+from autograder.checks.experiment.measures import Measures
+from autograder.checks.experiment.reading import Reading
+from autograder.records.kinds import FOREIGN
 from autograder.records.kinds import Kind as K
-from autograder.records.statements import Side, Statement, Value
-
-Subject = list[Measure]
-"""All that one name may mean."""
-
-_ONE_DIGIT = 0.12
-"""How far off a number of one digit may be: "3" is no rounding of 3.9."""
+from autograder.records.statements import Side, Statement, Value, Way
+from autograder.records.words import counted
 
 
-@dataclass(eq=False)
-class Tie:
-    """A number that is a result."""
+@dataclass
+class Topic:
+    """What the record has spoken of so far."""
 
-    value: Value
-    measure: Measure
-    sides: set[Side]
-    """The runs in which the result is this number."""
-    said: Side | None
-    """The run that the record gives it to."""
+    last: list[Measure] = field(default_factory=list)
+    cited: list[Measure] = field(default_factory=list)
+    """In order, each once."""
+    names: list[str] = field(default_factory=list)
+    way: Way | None = None
+    """The last that was said."""
+
+    def note(self, measures: list[Measure], is_aside: bool) -> None:
+        self.last = [*self.last, *measures] if is_aside else measures or self.last
+        self.cited = [m for m in self.cited if m not in measures] + list(dict.fromkeys(measures))
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True)
 class Claim:
+    reading: Reading
     statement: Statement
-    topic: list[Subject]
-    """What the record was last speaking of."""
-    before: "Claim | None" = field(repr=False)
-    after: "Claim | None" = field(default=None, repr=False)
-    phrases: list[list[str]] = field(default_factory=list)
-    """The names of each subject, with those that they share."""
-    subjects: list[Subject] = field(default_factory=list)
-    rivals: list[Subject] = field(default_factory=list)
-    is_named: bool = False
-    """Whether it names its subjects itself, and does not take them from the topic."""
-    names_a_result: bool = False
-    """Whether it says what is measured, and not only of what: "test accuracy", not "the tree"."""
-    about_knob: bool = False
-    side: Side | None = None
-    """The run that it speaks of."""
-    # Each of its numbers is in one of these lists.
-    ties: list[Tie] = field(default_factory=list)
-    settings: list[Value] = field(default_factory=list)
-    amounts: list[Value] = field(default_factory=list)
-    """How much something moved, or how far it is from its rival."""
-    denied: list[Value] = field(default_factory=list)
-    strays: list[Value] = field(default_factory=list)
+    following: Statement | None
+    topic: Topic
 
     @property
-    def is_misnamed(self) -> bool:
-        """Whether it has names that no result has together."""
-        return bool(self.phrases) and not (self.is_named or self.about_knob)
+    def measures(self) -> Measures:
+        return self.reading.measures
 
     @property
-    def measures(self) -> list[Measure]:
-        return [measure for subject in self.subjects for measure in subject]
+    def side(self) -> Side:
+        """The run that it speaks of."""
+        return self.reading.runs.side.get(self.statement, Side.NEW)
 
+    @cached_property
+    def tied(self) -> list[Measure]:
+        """The results whose numbers it gives, other than to compare with."""
+        return self._tied_in(self.statement)
 
-def states(value: Value, measure: Measure, side: Side) -> bool:
-    """Whether a number has the sign, the unit and the digits of a result."""
-    number, numeral = measure.at(side), value.numeral
-    if math.isnan(number) or (numeral.percent and not measure.is_share):
-        return False
-    if (
-        (K.MINUS in value.marks) != (number < 0)
-        and numeral.value
-        and K.MAGNITUDE not in value.marks
-    ):
-        return False
-    if value.metres and measure.metres:
-        number *= measure.metres / value.metres
-    if value.bound:  # It must be true, and not far from the number.
-        ratio = abs(number) * (100 if numeral.percent else 1) / (numeral.value or math.nan)
-        return 1 <= ratio <= 2 if value.bound is K.UP else 1 / 2 <= ratio <= 1
-    if K.POINTS in value.marks and measure.is_share:
-        numeral = replace(numeral, percent=True)
-    if numeral.value in (0, 1, 100) and measure.is_share and not numeral.rough:
-        share = numeral.value / 100 if numeral.percent or numeral.value > 1 else numeral.value
-        return abs(number - share) <= min(numeral.step, 0.01) / 2
-    if not measure.is_share and numeral.value > 10 * abs(number) + numeral.step:
-        return False  # Only a share may be written as a percentage without its sign.
-    if "gap" in measure.heads and numeral.step < 1 and abs(number - numeral.value) <= numeral.step:
-        return True  # Two rounded numbers differ by up to one more unit than the true ones.
-    if numeral.digits < 2:
-        return numeral.states(number) and (not numeral.value or numeral.is_near(number, _ONE_DIGIT))
-    return numeral.states(number) or (measure.rtol > 0 and numeral.is_near(number, measure.rtol))
+    def _tied_in(self, statement: Statement) -> list[Measure]:
+        results = self.reading.ties.results
+        own = (results[v][0] for v in statement.values if v in results and not v.rival)
+        return [measure for measure in dict.fromkeys(own) if not measure.is_item]
 
+    @cached_property
+    def glossed(self) -> list[Measure]:
+        """The results whose numbers follow it, with no subject of their own."""
+        after = self.following
+        if not after or not after.values:
+            return []
+        is_led = any(phrase.at < after.values[0].at for phrase in after.phrases)
+        is_apart = is_led or after.ways or after.opener is K.STOP
+        return self._tied_in(after) if after.opener in (K.OPEN, K.COLON) or not is_apart else []
 
-def side_of(value: Value) -> Side | None:
-    """The run that its own words give a number to."""
-    marks = value.marks
-    if marks & {K.FROM, K.NOT} or (K.OLD in marks and K.NEW not in marks):
-        return Side.OLD
-    return Side.NEW if marks & {K.NEW, K.TO} else None
+    @cached_property
+    def settings(self) -> list[Value]:
+        return [value for value in self.statement.values if value in self.reading.ties.settings]
+
+    @cached_property
+    def loose(self) -> list[Value]:
+        """Its numbers that are neither the knob's nor a result's."""
+        results = self.reading.ties.results
+        return [v for v in self.statement.values if v not in results and v not in self.settings]
+
+    @cached_property
+    def named(self) -> list[Measure]:
+        meant = self.measures.meant(self.statement.names - UNITS)
+        return [measure for measure in meant if measure.role is not Role.KNOB]
+
+    @cached_property
+    def named_kinds(self) -> set[str]:
+        """What it says is measured: the accuracy, where "the tree" only says of what."""
+        names = self.statement.names - UNITS
+        return {head for m in self.named if not m.is_setting for head in m.heads & names}
+
+    @cached_property
+    def ways(self) -> list[Way]:
+        """Its own, or else one that goes without saying."""
+        statement, kinds = self.statement, self.statement.kinds
+        if statement.ways or self.tied or statement.is_heading:
+            return statement.ways
+        end, negated = len(statement.words) - 1, K.NOT in kinds
+        is_tally = any(m.is_tally and m.names & statement.names - UNITS - PARTS for m in self.named)
+        if is_tally and kinds & {K.STILL, K.NOT, K.AT, K.IS, K.WAS} and not self.loose:
+            return [Way(end, K.FOUND, negated)]  # "No problems"
+        if statement.values:
+            return []
+        if self.named_kinds & counted() and statement.negated and K.NEW not in kinds:
+            return [Way(end, K.FOUND, negated)]  # "No false alarms"
+        if kinds & FOREIGN:
+            return []
+        if (degree := kinds & {K.MUCH, K.SLIGHTLY}) and K.DEED not in kinds:
+            return [Way(end, K.CHANGED, negated, degree)]  # "Only a little"
+        if self.named and K.LIKEWISE in kinds and (way := self.topic.way):
+            return [Way(end, way.kind, way.negated != negated)]  # "Nor did the mean"
+        return []

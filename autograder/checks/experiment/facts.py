@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from propcache import cached_property
 
 from autograder.checks.agreement import agree
-from autograder.records.numerals import Numeral
+from autograder.records.numerals import Numeral, Spellings
 from autograder.runs import Observation
 from autograder.tables import Quantity
 from autograder.values.compare import Rule, same
@@ -76,6 +76,8 @@ class Setting:
     moves: Sequence[tuple[float, float]] = ()
     titles: Sequence[str] = ()
     """In each language, and in code."""
+    spellings: Spellings = ()
+    """A value such as "rbf" or None is read as a number that stands in for it."""
 
 
 @dataclass(frozen=True)
@@ -112,7 +114,7 @@ class Facts:
         # Beside a depth of 1, "1.0" and "100%" are more likely an accuracy.
         dressed = numeral.value in (0, 1, 100) and (numeral.step < 1 or numeral.percent)
         return any(map(numeral.equals, self.knob.numbers)) and not (
-            numeral.times or (dressed and self.is_result(numeral))
+            numeral.times or (dressed and (numeral.casual or self.is_result(numeral)))
         )
 
     def is_result(self, numeral: Numeral) -> bool:
@@ -129,6 +131,11 @@ class Facts:
     def is_near(self, numeral: Numeral) -> bool:
         """Training on another machine ends a little elsewhere."""
         return any(numeral.is_near(number, _NEAR) for _, number in self.scalars)
+
+    def is_rescaled(self, numeral: Numeral) -> bool:
+        """Whether it has a result's digits, as "5.56 billion" has."""
+        numbers = (number for _, number in self.scalars if numeral.digits > 2)
+        return any(numeral.states(n * 10.0**power) for n in numbers for power in range(-12, 13))
 
     def is_printed(self, numeral: Numeral) -> bool:
         return any(map(numeral.states if numeral.digits > 2 else numeral.equals, self.printed))

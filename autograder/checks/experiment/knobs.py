@@ -1,7 +1,7 @@
 """Which knobs a run turned, and whether the record gives their real values."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -10,11 +10,10 @@ from propcache import cached_property
 from autograder.checks.agreement import agree
 from autograder.checks.base import Evidence
 from autograder.checks.experiment.facts import Facts, Outcome, Setting, numbers_in
-from autograder.checks.experiment.reading import Reading
-from autograder.checks.experiment.sense import swapped_values
+from autograder.checks.experiment.reading import Reading, Span
 from autograder.checks.finding import Cause, Finding, found
 from autograder.messages import Message, Translatable
-from autograder.records.numerals import Numeral, numerals_in
+from autograder.records.numerals import Numeral, Spellings, numerals_in
 from autograder.records.text import fold, wording
 from autograder.runs import Observation, Pin, Probe
 from autograder.tables import Knob, Quantity, Text
@@ -24,15 +23,25 @@ from autograder.values.forms import preview
 from autograder.values.model import Value
 
 _NO_LIMIT = re.compile(
-    r"(?<![a-z])(?:none|unlimited|unrestricted|no (?:\w{1,9} )?limit)|[不无]限|不设|没有?限制"
+    r"(?<![a-z])(?:none(?! of)|unlimited|unrestricted|no (?:\w{1,9} )?limit)"
+    r"|[不无]限|不设|没有?限制"
 )
 _MAX_WHOLE_NUMBERS = 8
+_STAND_INS = 7e17, 9e17
 
 IsResult = Callable[[Numeral], bool]
 
 
 def title_of(thing: Knob | Quantity) -> Translatable:
     return thing.title if thing.title.text("en") else Text(en=f"`{thing.probe}`")
+
+
+def _spelling(value: Value) -> str:
+    """The pattern of a value that is a word."""
+    if value is None:
+        return _NO_LIMIT.pattern
+    word = fold(str(value)) if isinstance(value, str | bool) else ""
+    return rf"(?<![a-z]){re.escape(word)}(?![a-z])" if word[:1].isalpha() else ""
 
 
 @dataclass(frozen=True)
@@ -42,28 +51,45 @@ class Turn:
     new: Observation
 
     @cached_property
-    def ends(self) -> list[tuple[Value, Value]]:
+    def changes(self) -> list[tuple[Value, Value]]:
         """Old and new: of the value, or of each item that differs in a range or the like."""
-        old, new = numbers_in(self.old.value), numbers_in(self.new.value)
-        if old and len(old) == len(new):
-            return [(a, b) for a, b in zip(old, new, strict=True) if a != b]
-        return [(self.old.value, self.new.value)]
+        old, new = self.old.value, self.new.value
+        before, after = numbers_in(old), numbers_in(new)
+        if before and len(before) == len(after) and not isinstance(old, bool):
+            return [(a, b) for a, b in zip(before, after, strict=True) if a != b]
+        return [(old, new)]
+
+    @cached_property
+    def spellings(self) -> Spellings:
+        """Of its values that are words."""
+        values = zip((self.old.value, self.new.value), _STAND_INS, strict=True)
+        return tuple((word, number) for value, number in values if (word := _spelling(value)))
+
+    @cached_property
+    def ends(self) -> list[tuple[Value, Value]]:
+        """The changes, with a number standing in for each word."""
+        before, after = _STAND_INS
+        return [
+            (before if _spelling(old) else old, after if _spelling(new) else new)
+            for old, new in self.changes
+        ]
 
     @cached_property
     def numbers(self) -> list[float]:
-        return list(dict.fromkeys(numbers_in(self.old.value) + numbers_in(self.new.value)))
+        values = (value for value in (self.old.value, self.new.value) if not _spelling(value))
+        numbers = [number for value in values for number in numbers_in(value)]
+        return list(dict.fromkeys(numbers + [number for _, number in self.spellings]))
 
     @cached_property
     def setting(self) -> Setting:
         ends = (zip(numbers_in(old), numbers_in(new), strict=False) for old, new in self.ends)
         moves = [move for each in ends for move in each]
-        return Setting(
-            self.numbers, moves, (self.knob.title.en, self.knob.title.zh, self.knob.probe)
-        )
+        titles = self.knob.title.en, self.knob.title.zh, self.knob.probe
+        return Setting(self.numbers, moves, titles, self.spellings)
 
     @property
     def allowed(self) -> bool:
-        return all(self.knob.allows(new) for _, new in self.ends)
+        return all(self.knob.allows(new) for _, new in self.changes)
 
     @property
     def words(self) -> dict[str, object]:
@@ -173,12 +199,21 @@ class _Values:
     numerals: list[Numeral]
 
     @classmethod
-    def of(cls, turn: Turn, text: str, is_result: IsResult = lambda _: False) -> "_Values":
+    def of(
+        cls,
+        turn: Turn,
+        text: str,
+        is_result: IsResult = lambda _: False,
+        others: Container[Span] = (),
+    ) -> "_Values":
+        """`others` are known to say nothing about the knob."""
         ends = [n for end in turn.ends for value in end for n in numbers_in(value)]
         unchanged = [number for number in turn.numbers if number not in ends]
         numerals: list[Numeral] = []
         linked = after_setting = after_result = False
-        for numeral in numerals_in(text, lambda f: any(map(f.equals, turn.numbers))):
+        for numeral in numerals_in(
+            text, lambda f: any(map(f.equals, turn.numbers)), turn.spellings
+        ):
             linked = linked or (numeral.linked and not after_result)
             if any(map(numeral.equals, unchanged)):  # The 50 in (50, 350) → (50, 900).
                 continue
@@ -186,15 +221,14 @@ class _Values:
             # Results have an old and a new value too, and a round setting may resemble one.
             claimed = is_setting or (after_setting and linked and numeral.step >= 1)
             after_result = not claimed and numeral.digits > 1 and is_result(numeral)
+            after_result |= numeral.span in others
             if not after_result:
                 numerals.append(replace(numeral, linked=linked))
             linked, after_setting = False, is_setting
         return cls(turn, text, numerals)
 
     def mentions(self, value: Value) -> bool:
-        if value is None:
-            return _NO_LIMIT.search(fold(self.text)) is not None
-        if (numbers := numbers_in(value)) and not isinstance(value, bool):
+        if numbers := numbers_in(value):
             return all(any(_is(numeral, n) for numeral in self.numerals) for n in numbers)
         return wording(str(value)) in wording(self.text)
 
@@ -249,9 +283,10 @@ def judge_values(
     facts = Facts(outcomes, turn.setting)
     reading = _Values.of(turn, record, facts.is_result)
     passed = found(Cause.RIGHT, Message("experiment-values-real", **turn.words))
-    if reading.is_explicit:
+    if reading.is_explicit or (whole := Reading(record, facts)).gives_change:
         return passed
-    if stated := reading.conflict or swapped_values(Reading(record, facts)):
+    reading = _Values.of(turn, whole.text, facts.is_result, whole.other_numerals)
+    if stated := reading.conflict or whole.swapped_values:
         if reading.is_complete:
             return found(
                 Cause.UNCLEAR, Message("experiment-values-mixed", stated=stated, **turn.words)

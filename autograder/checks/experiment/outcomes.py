@@ -107,6 +107,7 @@ class Comparison:
             [number for setting in settings for number in setting.numbers],
             [move for setting in settings for move in setting.moves],
             [title for setting in settings for title in setting.titles],
+            tuple(pair for setting in settings for pair in setting.spellings),
         )
         starter = self.evidence.lesson.starter
         facts = Facts(

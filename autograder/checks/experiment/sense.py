@@ -1,209 +1,193 @@
-"""Whether all that a record says about what happened has been accounted for.
+"""Whether all that a record says about the runs has been accounted for.
 
-A statement passes only if its words are understood, each number is tied to a result and a run, and
-each direction, size and comparison agrees with the runs. What cannot be checked needs a person.
+Each number must be the knob's, a result's, a distance between them, or one of the lesson's. Each
+direction or comparison must be true in some way in which it can be read. What cannot be checked
+needs a person.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
+from itertools import pairwise, zip_longest
 
-from autograder.checks.experiment.claims import Claim, Tie, side_of, states
+from autograder.checks.experiment.claims import Claim, Topic
+from autograder.checks.experiment.loose import is_aside, movers_of
+from autograder.checks.experiment.measure import UNITS, Measure, Role
 from autograder.checks.experiment.reading import Reading
-from autograder.checks.experiment.truth import Truth
+from autograder.checks.experiment.subjects import subjects_of
+from autograder.checks.experiment.truth import holders_of, way_holds
 from autograder.records.clauses import Mood
-from autograder.records.kinds import DIRECTIONS, EXTREMES, QUALITIES, STATES
+from autograder.records.kinds import DIRECTIONS, EXTREMES, FOREIGN, NOUNS, STATES, kind_at
 from autograder.records.kinds import Kind as K
-from autograder.records.statements import Side, Value
-from autograder.records.words import counted, measures
+from autograder.records.statements import Statement, Value, Way
 
-_QUOTED_CHARS = 120
-_FEW = 10
-"""A lesson holds every number below this, so that a count proves nothing by being one of them."""
-_ASSERTS = {K.IS, K.WAS, K.NOT, K.STILL}
-_PLACES = {K.FROM, K.TO, K.OLD, K.NEW, K.STILL, K.WAS}
-"""These give a number to a run."""
+_DEEDS = {K.ME, K.DEED}
+_INTERJECTION = 4
+"""Fewer unknown characters than this, an English word being two, say nothing by themselves."""
 
 
-class Doubt(Enum):
+class Fault(Enum):
+    UNMATCHED = auto()
     UNTRUE = auto()
     UNCHECKED = auto()
 
 
-def doubts(reading: Reading) -> Iterator[tuple[Doubt, Claim]]:
-    for claim in reading.claims:
-        if doubt := _Account(reading, claim, Truth(reading, claim)).doubt():
-            yield doubt, claim
-
-
-def words_of(claim: Claim) -> str:
-    return claim.statement.text[:_QUOTED_CHARS]
-
-
-def swapped_values(reading: Reading) -> str | None:
-    """The words that call the knob's old value the new one, or its new value the old one."""
-    said = [
-        (side in sides, claim)
-        for claim in reading.claims
-        for value in claim.settings
-        if (
-            side := Side.OLD
-            if K.WAS in value.marks and claim.statement.bracketed
-            else side_of(value)
-        )
-        and (sides := reading.sides_of_setting(value))
-    ]
-    return words_of(said[0][1]) if said and not any(right for right, _ in said) else None
-
-
 @dataclass(frozen=True)
-class _Account:
-    reading: Reading
-    claim: Claim
-    truth: Truth
+class Doubt:
+    fault: Fault
+    statement: Statement
+    value: Value | None = None
 
-    @property
-    def kinds(self) -> set[K]:
-        return self.claim.statement.kinds
 
-    def doubt(self) -> Doubt | None:
-        claim, statement = self.claim, self.claim.statement
-        if not all([*map(self._is_on_its_side, claim.ties), *map(self._is_aside, claim.strays)]):
-            return Doubt.UNTRUE
-        if statement.mood is not Mood.REPORT and not self._reports():
-            return None
-        if K.UNKNOWN in self.kinds and not self._can_spare_words():
-            return Doubt.UNCHECKED
-        if claim.is_misnamed and self._has_measure() and not claim.ties:
-            return Doubt.UNCHECKED
-        verdicts = self.truth.verdicts()
-        if False in verdicts:
-            return Doubt.UNTRUE
-        is_set = claim.settings and (claim.about_knob or not claim.is_named or K.DEED in self.kinds)
-        units = {name for value in claim.settings for name in value.names} - counted()
-        is_set = is_set and (units <= self.reading.measures.knob_names or K.DEED in self.kinds)
-        if verdicts or claim.ties or is_set:
-            rival = statement.rival
-            has_unread_rival = rival and (rival.subjects or rival.values) and not verdicts
-            has_unread_not = statement.negated and (statement.ways or claim.ties)
-            is_read = not (None in verdicts or has_unread_rival or has_unread_not)
-        else:
-            is_read = not statement.rival and self._is_idle()
-        return None if is_read else Doubt.UNCHECKED
+class Account:
+    """Goes through the statements in order, since each may lean on those before it."""
 
-    def _reports(self) -> bool:
-        """Whether a reason or a conclusion also says what a result did."""
-        claim, statement = self.claim, self.claim.statement
-        ways = {way.kind for way in self.truth.ways}
-        is_sized = claim.amounts and (ways or statement.rival or claim.subjects)
-        if claim.ties or (is_sized and not claim.is_misnamed):
+    def __init__(self, reading: Reading) -> None:
+        self.doubts: list[Doubt] = []
+        self.sized: list[Measure] = []
+        """The results of which it is truly said how far they moved, too exactly for a guess."""
+        topic, guess = Topic(), None
+        for statement, following in zip_longest(reading.statements, reading.statements[1:]):
+            if statement.mood is Mood.GUESS:
+                guess = statement
+                continue
+            if guess and K.IT in statement.kinds and not statement.phrases:
+                topic.last = topic.last + reading.measures.meant(guess.names)
+            claim = Claim(reading, _in_full(statement, guess), following, topic)
+            self.doubts += self._doubts(claim)
+            _remember(claim)
+            guess = None
+
+    def _doubts(self, claim: Claim) -> Iterator[Doubt]:
+        statement = claim.statement
+        if any(map(claim.reading.runs.is_misplaced, statement.values)) or _names_other_knob(claim):
+            yield Doubt(Fault.UNTRUE, statement)
+        movers: dict[Way | None, list[Measure]] = {}
+        for value in claim.loose:
+            moved = movers_of(claim, value)
+            movers.setdefault(statement.way_of(value), moved)
+            if value.numeral.digits > 1 and not value.numeral.rough:
+                self.sized += moved
+            if not (moved or is_aside(claim, value)):
+                yield Doubt(Fault.UNMATCHED, statement, value)
+        ways = [way for way in claim.ways if not _is_manner(claim, way) and _reports(claim, way)]
+        for way in ways:
+            holds = way_holds(claim, way, movers.get(way, []))
+            if holds is False:
+                yield Doubt(Fault.UNTRUE, statement)
+            elif not holds or (not movers.get(way) and _has_unknown_subject(claim, way)):
+                yield Doubt(Fault.UNCHECKED, statement)
+        if _is_unread(claim, is_checked=bool(ways) or any(movers.values())):
+            yield Doubt(Fault.UNCHECKED, statement)
+
+
+def _in_full(statement: Statement, guess: Statement | None) -> Statement:
+    """After "I expected it to rise", "but it did not" says that it did not rise."""
+    kinds, answers = statement.kinds, {K.NOT, K.LIKEWISE}
+    if guess and guess.ways and kinds & answers and kinds <= answers | {K.IT, K.BY, K.IS}:
+        ways = [replace(way, negated=way.negated != (K.NOT in kinds)) for way in guess.ways]
+        return replace(guess, ways=ways, values=[], mood=Mood.REPORT)
+    return statement
+
+
+def _remember(claim: Claim) -> None:
+    statement, topic, results = claim.statement, claim.topic, claim.reading.ties.results
+    spoken = claim.tied
+    if claim.named and not (spoken or claim.settings):
+        way = claim.ways[0] if claim.ways else Way(len(statement.words) - 1, K.CHANGED)
+        spoken = [m for own in subjects_of(claim, way) for m in own if m.role is not Role.KNOB]
+    topic.note(spoken, is_aside=statement.bracketed)
+    topic.note([results[v][0] for v in statement.values if v.rival and v in results], is_aside=True)
+    if not claim.settings:
+        topic.names += [word.name for word in statement.words if word.name]
+    topic.way = claim.ways[-1] if claim.ways else topic.way
+
+
+def _names_other_knob(claim: Claim) -> bool:
+    """Whether it puts the change down to a setting that stayed as it was."""
+    for value in (value for value in claim.settings if value.is_source):
+        phrase = claim.reading.ties.phrases_before(claim.statement, value.at)[0]
+        meant = claim.measures.meant(phrase.names - UNITS) if phrase else []
+        if meant and all(measure.role is Role.FIXED for measure in meant):
             return True
-        leans = K.IT in self.kinds or not self.kinds & {K.TOPIC, K.UNKNOWN}
-        is_of_run = (
-            claim.is_named
-            or bool(statement.names & measures())
-            or (leans and not statement.subjects)
-        )
-        is_conclusion = statement.mood is Mood.CONCLUSION
-        if ways & (QUALITIES | EXTREMES | STATES) or statement.rival:
-            return is_conclusion or is_of_run
-        if claim.names_a_result:
-            return is_conclusion if K.UNKNOWN in self.kinds else bool(ways)
-        is_plain = claim.is_named and not self.kinds & {K.TOPIC, K.UNKNOWN}
-        return bool(ways) and not claim.about_knob and (is_plain or (is_conclusion and is_of_run))
+    return False
 
-    def _can_spare_words(self) -> bool:
-        """Whether its unknown words stand where they can say nothing more about a run."""
-        claim, statement = self.claim, self.claim.statement
-        if claim.ties or claim.amounts:  # "The error lurched up from 3 to 4"
-            is_told = claim.is_named and any(way.kind in DIRECTIONS for way in statement.ways)
-            return is_told and K.UNKNOWN not in statement.lead | statement.tail
-        if claim.settings:  # "I nudged it from 3 to 4"
-            return K.UNKNOWN not in statement.tail
-        if statement.ways or claim.is_named or self.kinds & {K.IT, K.THING, K.ALL, K.NOT}:
-            return False
-        return K.ME in self.kinds  # "I panicked"
 
-    def _is_idle(self) -> bool:
-        """Whether it says nothing about a run: a heading, a step that was taken, a remark."""
-        claim, statement = self.claim, self.claim.statement
-        has_noun = self.kinds & {K.TOPIC, K.THING} and K.UNKNOWN not in self.kinds
-        if not (statement.subjects or claim.settings or has_noun):
-            is_said = statement.negated or self.kinds & {K.IT, K.ALL}
-            return not is_said or bool(self.kinds & {K.DEED, K.AGREES} or K.COLON in statement.tail)
-        after = claim.after.statement if claim.after else None
-        asserts = self.kinds & _ASSERTS
-        is_continued = (
-            after
-            and (after.values or after.ways)
-            and not (after.subjects and claim.names_a_result)
-            and (not asserts or after.opener in (K.OPEN, K.NAME))
-        )
-        if K.COLON in statement.tail or is_continued:
-            return K.NOT not in self.kinds or K.DEED in self.kinds
-        is_deed = K.DEED in self.kinds or claim.about_knob or claim.strays
-        return bool(is_deed) and not (
-            asserts and (claim.is_named or claim.is_misnamed or K.THING in self.kinds)
-        )
+def _is_manner(claim: Claim, way: Way) -> bool:
+    """Whether it only helps another word, or a number, to say something."""
+    statement, kinds = claim.statement, {other.kind for other in claim.ways}
+    amounts = [value.numeral for value in claim.loose if value.is_distance]
+    if way.kind in STATES:  # "It converged faster", "it reports 1 problem", "I found that"
+        is_counted = any(m.is_tally or m.is_duration for m in claim.tied) or kinds & DIRECTIONS
+        is_other = claim.named_kinds and not any(m.is_tally for m in claim.named)
+        is_verb = way.kind is K.FOUND and way in statement.ways and is_other
+        return bool(is_counted or is_verb) or not holders_of(claim, way)
+    if way.negated:  # "It did not double" is checked as an amount.
+        return bool(amounts)
+    if way.kind is K.EQUAL:  # "Twice as large as before"
+        return any(numeral.is_factor for numeral in amounts)
+    if way.kind is K.CHANGED:  # "I changed it"
+        is_told = way.degree or (claim.named and not statement.kinds & _DEEDS)
+        return bool(claim.settings or kinds & DIRECTIONS) or not is_told
+    if way.kind is K.SAME:  # "It stayed lower"
+        others = (other for other in claim.ways if other.kind not in (K.SAME, K.CHANGED))
+        return any(other.kind not in STATES or holders_of(claim, other) for other in others)
+    if way.kind in EXTREMES:  # "The lowest loss" may be just a name.
+        leads = kind_at(statement.words, way.at + 1) in NOUNS | {K.UNKNOWN}
+        is_alone = not any(map(claim.measures.siblings, claim.tied + claim.named))
+        return bool(claim.tied and leads) or (is_alone and bool(claim.tied or leads))
+    return False
 
-    def _is_on_its_side(self, tie: Tie) -> bool:
-        """A number with no word for its run is the new one, unless the new one is also given."""
-        value, is_new = tie.value, Side.NEW in tie.sides
-        if tie.said:
-            return tie.said in tie.sides and not (K.NOT in value.marks and is_new)
-        ties = [other for other in self.reading.ties if other.measure is tie.measure]
-        if K.STILL in value.marks and len(tie.sides) == 1:
-            return is_new and bool(value.bound or any(Side.OLD in other.sides for other in ties))
-        if is_new:
-            return True
-        settings = self.reading.settings
-        new_first = bool(settings) and self.reading.sides_of_setting(settings[0]) == {Side.NEW}
-        if K.VERSUS in self.kinds and K.VERSUS not in value.marks:
-            is_parallel = new_first and any(K.VERSUS in setting.marks for setting in settings)
-            if K.IS in value.marks or is_parallel:  # "It is 38.6 vs 90.6"
-                return False
-        at = ties.index(tie)
-        if any(Side.NEW in other.sides for other in ties[at:]):
-            return True
-        if K.IS in value.marks and K.VERSUS not in value.marks:
-            return False
-        is_free = K.VERSUS in self.kinds or (new_first and value.is_listed)
-        leans = not self.claim.is_named or K.WAS in self.kinds or len(self.claim.ties) > 1
-        return any(is_free or (leans and other.said is Side.NEW) for other in ties[:at])
 
-    def _is_aside(self, value: Value) -> bool:
-        """Whether it is a number of the lesson, and is not given as a result's."""
-        claim, facts, numeral = self.claim, self.reading.facts, value.numeral
-        known, statement = self.reading.measures, claim.statement
-        if any(tie.measure.is_retold_count for tie in claim.ties) and numeral.value in known.totals:
-            return True  # The 45 in "5 of 45 wrong".
-        units = set(value.names)
-        if (units & known.heads or units - {"rows"} - known.knob_names) and known.fits(units):
-            return False
-        moved = (m for m in known.results if m.moved and not m.is_item)
-        if numeral.digits > 1 and any(states(value, m, side) for m in moved for side in Side):
-            return False
-        is_placed = value.is_source or value.marks & _PLACES
-        is_count = units & counted() and statement.ways
-        if numeral.casual and not (
-            is_placed or is_count or numeral.percent or claim.names_a_result
-        ):
-            return True
-        if is_count and numeral.value < _FEW:
-            return False
-        is_given = any(map(numeral.equals, facts.constants)) or facts.is_knob(numeral)
-        if not is_given and (facts.is_result(numeral) or not facts.is_printed(numeral)):
-            return False
-        if claim.ties:  # "At 175 cm, the prediction is 372"
-            is_early = statement.values.index(value) < statement.values.index(claim.ties[-1].value)
-            return not is_placed and (is_early or K.AT in value.marks)
-        is_reason = statement.mood is not Mood.REPORT
-        if claim.is_named or claim.is_misnamed:
-            is_other = is_reason or claim.is_misnamed or bool(claim.settings)
-            return is_given and is_other and not self._has_measure()
-        is_own = claim.settings or units or self.kinds & {K.TOPIC, K.DEED, K.THING}
-        return bool(is_own or not claim.subjects or (is_reason and not is_placed))
+def _reports(claim: Claim, way: Way) -> bool:
+    """A reason is checked only where it plainly says what a result did."""
+    kinds = claim.statement.kinds
+    if claim.statement.mood is not Mood.EXPLANATION or claim.tied:
+        return True
+    if claim.named_kinds:
+        return K.UNKNOWN not in kinds
+    is_general = len(claim.ways) > 1 or way.kind in (K.CHANGED, K.OTHERWISE)
+    return not (is_general or kinds & FOREIGN)
 
-    def _has_measure(self) -> bool:
-        known = self.reading.measures
-        return bool((self.claim.statement.names - known.knob_names - {"rows"}) & known.heads)
+
+def _has_unknown_subject(claim: Claim, way: Way) -> bool:
+    """As in "the pictures got smaller", which may be true of some result only by chance."""
+    statement = claim.statement
+    is_known = claim.named or claim.tied or claim.glossed or claim.settings
+    if is_known or statement.kinds & _DEEDS or statement.names & claim.measures.knob_names:
+        return False
+    words = enumerate(statement.words[: way.at + 2])
+    is_compared = any(statement.names_in(rival.at, rival.end) for rival in statement.rivals)
+    foreign = {K.UNKNOWN} if is_compared else FOREIGN  # "An hour below the mean"
+    return any(word.kind in foreign and not statement.rival_at(at) for at, word in words)
+
+
+def _is_unread(claim: Claim, is_checked: bool) -> bool:
+    """Whether it says something about a run that nothing has checked."""
+    statement, kinds, first = claim.statement, claim.statement.kinds, claim.statement.words[0]
+    if claim.tied and (statement.negated or _has_unknown_verb(claim)):
+        return True
+    if (claim.tied or is_checked) and claim.measures.lacks(statement.names):
+        return True
+    if statement.mood is Mood.EXPLANATION:
+        return bool(claim.named_kinds) and K.ALL in kinds and not (is_checked or statement.values)
+    is_sweeping = K.ALL in kinds and statement.names and K.ME not in kinds
+    if kinds & (_DEEDS | {K.AGREES}) and not is_sweeping:
+        return False
+    is_every = first.kind is K.ALL and first.is_english and not first.size
+    if is_every and kind_at(statement.words, 1) in FOREIGN and not claim.ways:
+        return True  # "Every shop serves 68"
+    if is_checked or claim.settings or claim.tied or claim.glossed or statement.is_heading:
+        return False
+    has_noun = statement.names - claim.measures.knob_names or kinds & {K.TOPIC, K.THING}
+    if has_noun and (statement.negated or statement.ways or kinds & {K.ALL, K.SOME, K.STILL}):
+        return True
+    unknown = sum(1 + word.is_english for word in statement.words if word.kind is K.UNKNOWN)
+    return unknown >= (1 if has_noun or K.IT in kinds or statement.ways else _INTERJECTION)
+
+
+def _has_unknown_verb(claim: Claim) -> bool:
+    """It may give a direction: 误差由63锐挫至92."""
+    statement = claim.statement
+    pairs = pairwise(word.kind for word in statement.words)
+    return not statement.ways and any(a is K.UNKNOWN and b in (K.FROM, K.TO) for a, b in pairs)

@@ -1,194 +1,224 @@
-"""What a word such as "rose" or "better" is said of, and what that is compared with."""
+"""What a word such as "rose" or "better" is said of."""
 
-import math
 from dataclasses import dataclass
-from itertools import takewhile
 
-from autograder.checks.experiment.claims import Claim, Subject, states
-from autograder.checks.experiment.measures import Measure
-from autograder.checks.experiment.reading import Reading
-from autograder.checks.experiment.ways import Pair, number_of
-from autograder.records.kinds import EXTREMES, JUDGEMENTS
+from autograder.checks.experiment.claims import Claim
+from autograder.checks.experiment.measure import UNITS, Measure, Role, preferring
+from autograder.records.kinds import (
+    DEGREES,
+    DIRECTIONS,
+    EXTREMES,
+    JUDGEMENTS,
+    WAYS,
+    kind_at,
+    skip,
+)
 from autograder.records.kinds import Kind as K
-from autograder.records.statements import Side, Statement, Way
+from autograder.records.statements import BEFORE_UNIT, Names, Phrase, Way
+
+Subject = list[Measure]
+"""All that one name may mean. What is said must be true of one of them."""
+
+_BEFORE_OBJECT = DEGREES | BEFORE_UNIT | {K.BY, K.ALL, K.NUMBER, K.UP, K.ONLY}
+
+
+def subjects_of(claim: Claim, way: Way) -> list[Subject]:
+    """The way must be true of each. None at all means that it is not clear what is meant."""
+    if way.kind in (K.FASTER, K.SLOWER):
+        found = [m for m in claim.measures.results if m.is_duration]
+        # Getting to a worse loss in fewer steps is "not faster".
+        losses = [m for m in claim.measures.results if way.negated and "loss" in m.heads]
+        return [found + losses] if found else []
+    return _Search(claim, way).subjects()
+
+
+def _each(measures: list[Measure]) -> list[Subject]:
+    return [[measure] for measure in measures]
 
 
 @dataclass(frozen=True)
-class Subjects:
-    """Of one claim. An empty answer means that it is not clear, so that nothing can be checked."""
-
-    reading: Reading
+class _Search:
     claim: Claim
+    way: Way
 
-    def of(self, way: Way | None) -> list[Measure]:
-        """All that the way must be true of."""
-        claim, statement, results = self.claim, self.claim.statement, self.reading.measures.results
-        kind = way.kind if way else None
-        if kind in (K.FASTER, K.SLOWER):
-            return [m for m in results if m.is_duration]
-        if kind in (K.SETTLED, K.UNSTABLE):
-            return [m for m in results if "loss" in m.heads]
-        if kind is K.FOUND and "assert" in statement.names:
-            return claim.measures
-        if kind is K.FOUND:
-            own = [m for m in claim.measures if m.is_tally]
-            lists = [m for m in results if m.is_tally and m.heads]
-            return own or lists or self.reading.measures.asserts
-        if tied := self._tied(kind):
-            return tied + self._joined(way)
+    @property
+    def is_plural(self) -> bool:
+        """ "The best of all three" is said of one."""
+        return self.claim.statement.is_of_all and self.way.kind not in EXTREMES
+
+    def subjects(self) -> list[Subject]:
+        statement, phrases = self.claim.statement, self._phrases()
+        if self.is_plural and self.claim.tied[1:] and self.way.at > statement.values[-1].at:
+            return _each(self.claim.tied)  # "The mean (6.5) and the spread (2.8) both stayed"
+        named = list(filter(all, (self._named(phrase) for phrase in phrases if phrase)))
         if K.REST in statement.kinds:
-            return self._rest()
-        moved = [m for m in results if m.moved]
-        if kind in JUDGEMENTS and claim.about_knob and not claim.names_a_result:
-            return self._meant(moved, way)  # "The larger window is better"
-        subjects = claim.subjects or [results]
-        if not claim.is_named:
-            if statement.subjects or (K.TOPIC in statement.kinds and not claim.amounts):
-                return []
-            if len(self._earlier()) >= statement.count > len(subjects):  # "All three fell"
-                return self._earlier()[-int(statement.count) :]
-            if kind in JUDGEMENTS and not any(m.gain for m in claim.measures):
-                subjects = [moved]
-        return [m for subject in subjects for m in self._meant(subject, way)] + self._joined(way)
+            return _each(self._rest([m for own in named[:1] for subject in own for m in subject]))
+        if named and len(named[0]) > 1:
+            return named[0]
+        found = [m for own in named for subject in own for m in subject]
+        if None in phrases and "gap" not in statement.names:
+            unnamed = self._unnamed()
+            if not found:
+                return unnamed
+            if phrases[0] and None in self.claim.reading.ties.phrases_before(
+                statement, phrases[0].end
+            ):
+                found += [m for subject in unnamed for m in subject]
+        return [found] if found else []
 
-    def _tied(self, kind: K | None) -> list[Measure]:
-        """In "the cost after 1000 steps rose", the steps are not what rose."""
-        tied = dict.fromkeys(tie.measure for tie in self.claim.ties if not tie.measure.is_item)
-        results = [measure for measure in tied if measure not in self.reading.measures.unmoved]
-        return results if results or (self.claim.names_a_result and kind is not K.SAME) else [*tied]
+    def _phrases(self) -> list[Phrase | None]:
+        """The names before the way, or those after it: "it cut the error", "a lower error"."""
+        statement, meant, at = self.claim.statement, self.claim.measures.meant, self.way.at
+        words, before = statement.words, self.claim.reading.ties.phrases_before(statement, at)
+        # "What moved was the mean"
+        own = statement.phrase_after(at, _BEFORE_OBJECT | (set() if before[0] else {K.IS, K.WAS}))
+        if not (own and meant(own.names)):
+            return before
+        between = statement.kinds_in(at + 1, own.at)
+        is_next = not between & {K.AT, K.NUMBER, K.UNKNOWN, K.TOPIC}
+        after = kind_at(words, skip(words, own.end, DEGREES | {K.NOT}))
+        if before[-1] and after in WAYS | {K.NUMBER, K.FROM} and not words[at].is_english:
+            return before  # 测试下降训练上升
+        if before[0] and is_next and after is K.STOP and self.way.kind in JUDGEMENTS | {K.LOST}:
+            theirs = {m for m in meant(own.names - UNITS) if not m.heads & own.names}
+            if theirs and theirs.isdisjoint(meant(before[0].names)):
+                return []  # "The line loses even to the baseline"
+        if is_next or not (K.AT in between or own.names & UNITS):
+            is_named = meant(own.names - UNITS) or (own.names == {"model"} and not before[0])
+            return [own] if is_named else [own, *before]
+        return before if before[0] else [own, None]
 
-    def _earlier(self) -> list[Measure]:
-        claims = takewhile(lambda claim: claim is not self.claim, self.reading.claims)
-        return list(dict.fromkeys(tie.measure for claim in claims for tie in claim.ties))
+    def _tied_to(self, phrase: Phrase) -> list[Measure]:
+        """All that the numbers from here up to the next subject may be."""
+        claim, statement = self.claim, self.claim.statement
+        start, last = sorted((phrase.at, self.way.at))
+        later = [p.at for p in statement.phrases if p.at > last and not statement.value_before(p)]
+        end = later[0] if later and phrase.names & claim.measures.heads else len(statement.words)
+        counted = statement.value_before(phrase)
+        values = (v for v in statement.values if start <= v.at < end or v is counted)
+        return [m for v in values if not v.rival for m in claim.reading.ties.results.get(v, ())]
 
-    def _rest(self) -> list[Measure]:
-        claim, measures = self.claim, self.reading.measures
-        given = {tie.measure for tie in self.reading.ties}
-        for other in self.reading.claims:
-            if other is not claim and other.is_named and other.statement.ways:
-                given.update(other.measures)
-        pool = claim.measures if claim.is_named else measures.results
-        like = [other for measure in claim.measures for other in measures.siblings(measure)]
-        if not claim.is_named and len(like) == claim.statement.count > 0:  # "The other two"
-            pool = like
-        return [m for m in pool if m not in given and not m.is_item] or measures.unmoved[:1]
-
-    def _joined(self, way: Way | None) -> list[Measure]:
-        """In "the mean (6.5) and the spread (2.8) did not move", the mean too."""
-        found, claim = [], self.claim
-        while way and (way.kind is K.SAME or way.negated) and claim.before:
-            ties = claim.before.ties
-            is_listed = claim.statement.opener in (K.AND, K.WITH, K.SLASH) and len(ties) == 1
-            if not is_listed or claim.before.statement.ways or ties[0].said:
-                break
-            found.append(ties[0].measure)
-            claim = claim.before
+    def _named(self, phrase: Phrase) -> list[Subject]:
+        claim, tied = self.claim, self._tied_to(phrase)
+        near = tied + claim.topic.last + claim.glossed
+        is_judged = self.way.kind in JUDGEMENTS
+        found: list[Subject] = []
+        for names in phrase.subjects:
+            subject = [m for m in claim.measures.meant(names) if not m.is_item]
+            subject += [m for m in claim.measures.meant(names - UNITS) if is_judged or m in near]
+            subject = [m for m in dict.fromkeys(subject) if m in tied or self._knows_ends(m, names)]
+            subject = self._judged(subject) if is_judged else subject
+            for name in (*sorted(phrase.names), *sorted(claim.statement.names)):
+                kept = near if name in UNITS else tied
+                if any(name in measure.names for measure in subject):
+                    subject = [m for m in subject if name in m.names or m in kept]
+            if own := [m for m in subject if m in tied]:
+                given = [m for m in claim.tied if m in own]
+                knob = [m for m in subject if m.role is Role.KNOB]
+                found += _each(given) if self.is_plural and given[1:] else [own + knob]
+            else:
+                found += self._narrowed(subject, names, is_alone=len(phrase.subjects) == 1)
         return found
 
-    def _meant(self, subject: Subject, way: Way | None) -> Subject:
-        """Of all that a name may mean, those whose numbers the record gives, or else that moved."""
-        claim, statement = self.claim, self.claim.statement
-        is_judged = way is not None and way.kind in JUDGEMENTS
-        subject = [m for m in subject if not m.is_item and (m.gain or not is_judged)]
-        if rivals := [measure for rival in claim.rivals for measure in rival]:
-            like = {other for rival in rivals for other in self.reading.measures.siblings(rival)}
-            subject = [m for m in subject if m in like and m not in rivals] or subject
-        quoted = [m for m in subject if any(tie.measure is m for tie in self.reading.ties)]
-        if K.ALL in statement.kinds:
-            return quoted if quoted and statement.count == len(quoted) else subject
-        following = claim.after.ties if claim.after and not claim.after.is_named else []
-        if near := [m for m in subject if any(tie.measure is m for tie in following)]:
-            return near
-        if way and (way.kind in (K.SAME, K.EQUAL) or way.negated) and not claim.names_a_result:
+    def _knows_ends(self, measure: Measure, names: Names) -> bool:
+        """A gap is between results that the record has named."""
+        claim, ends = self.claim, measure.ends
+        known = claim.topic.cited + claim.tied + claim.glossed
+        return all(
+            end in known or names & (ends[0].names ^ ends[1].names) & end.names for end in ends
+        )
+
+    def _judged(self, subject: Subject) -> Subject:
+        """ "The larger window is better" and "the model got worse" are about its results."""
+        if judged := [m for m in subject if m.gain]:
+            return judged
+        roles = {measure.role for measure in subject}
+        if Role.RESULT in roles and Role.KNOB not in roles:
             return subject
-        topic = [measure for own in claim.topic for measure in own]
-        for likelier in (topic, quoted, [m for m in subject if m.moved]):
-            subject = [m for m in subject if m in likelier] or subject
-        return subject
+        judged = [m for m in self.claim.measures.results if m.gain]
+        held_out = [m for m in judged if "train" not in m.names]
+        return preferring(judged, [m for m in judged if m.moved], held_out)
 
-    def pairs(self, way: Way | None) -> list[Pair]:
-        claim, statement = self.claim, self.claim.statement
-        own, rival, kind = self.of(way), statement.rival, way.kind if way else None
-        side = statement.time or (None if rival and rival.time else claim.side) or Side.NEW
-        is_ahead = kind in JUDGEMENTS and K.STILL in statement.kinds and not (rival or claim.ties)
-        if kind in EXTREMES or is_ahead:  # "The deep tree is still better"
-            return [pair for measure in own for pair in self._against_all(measure, side)]
-        if K.MOST in statement.kinds:
-            return [Pair.change(measure) for measure in own]
-        if rival and rival.subjects:
-            return self._against_results(own, rival, side)
-        if rival and rival.values:
-            return self._against_numbers(own, rival, side)
-        if kind in (K.CLOSER, K.FURTHER) or (
-            rival and not rival.time and K.TOPIC in statement.tail
-        ):
-            return []
-        if rival and rival.time is Side.NEW:
-            return [Pair(m.old, m.new, m, is_change=True) for m in own]
-        if kind in (K.EQUAL, K.CLOSE) and not rival and self._are_each_others_rivals(own):
-            return [Pair(own[0].at(side), own[1].at(side), own[0])]
-        return [Pair.change(measure) for measure in own]
+    def _narrowed(self, subject: Subject, names: Names, is_alone: bool) -> list[Subject]:
+        """Of all that a name may mean, those that the record spoke of, or else that moved."""
+        claim, statement, topic, way = self.claim, self.claim.statement, self.claim.topic, self.way
+        is_still = way.kind in (K.SAME, K.EQUAL) or (way.negated and way.kind is K.CHANGED)
+        knob = [m for m in subject if m.role is Role.KNOB]
+        results = [m for m in subject if m.role is Role.RESULT]
+        fixed = [
+            m for m in subject if m.role is Role.FIXED and names <= m.names and names & m.heads
+        ]
+        is_result = any(m.is_tally or m.names - UNITS <= names | m.heads for m in results)
+        if is_still and fixed and not is_result:
+            return [fixed]  # "I left the steps alone"
+        subject = results or subject
+        if self.is_plural and is_alone:
+            cited = [m for m in subject if m in topic.cited]
+            subject = cited if 0 < statement.count <= len(cited) else subject
+            if not statement.count or len(subject) <= statement.count:
+                return _each(subject) or [[]]
+        if statement.is_of_some:
+            return [subject]
+        subject = preferring(subject, claim.glossed)
+        for name in reversed(topic.names):  # After "wine:", "test" is the wine's.
+            kinds = {head for m in subject if name in m.names - m.heads for head in m.heads}
+            narrow = [m for m in subject if name in m.names or not m.heads & kinds]
+            subject = narrow if is_still or any(m.moved for m in narrow) else subject
+        if is_still and not statement.rivals and way.kind is not K.EQUAL:
+            return _each(subject) or [[]]
+        subject = preferring(subject, topic.cited, [m for m in subject if m.moved])
+        return [subject if any(m in claim.glossed for m in subject) else subject + knob]
 
-    def _are_each_others_rivals(self, own: list[Measure]) -> bool:
-        """ "Training and test accuracy are the same" may mean as before, or as each other."""
-        is_two = len(own) == 2 and own[1] in self.reading.measures.siblings(own[0])
-        is_plural = K.ALL not in self.claim.statement.kinds or self.claim.statement.count == 2
-        return is_two and is_plural and any(measure.moved for measure in own)
+    def _unnamed(self) -> list[Subject]:
+        """What its numbers are of, or else what was last spoken of."""
+        claim, statement, topic = self.claim, self.claim.statement, self.claim.topic
+        knob, is_judged = claim.measures.knob, self.way.kind in JUDGEMENTS
+        if claim.tied:
+            return _each(claim.tied) if self.is_plural else [claim.tied + knob * self._is_of_knob()]
+        if self._is_of_knob():
+            return [self._judged(knob) if is_judged else knob]
+        if self.is_plural:
+            every = self._every()
+            return _each([m for m in every if m.gain and is_judged] or every)
+        found = claim.glossed or topic.last or [m for m in claim.measures.results if not m.is_item]
+        found = found + topic.last if statement.rivals else found
+        has_two = sum(way.kind in DIRECTIONS for way in statement.ways) > 1
+        if statement.is_of_some or has_two:
+            found = found + topic.cited
+        if is_judged:
+            return [self._judged([m for m in found if m.gain])]
+        is_deed = statement.kinds_in(0, self.way.at) & {K.DEED, K.GUESS} == {K.DEED}
+        may_be_knob = is_deed or not topic.last
+        return [found + knob * (may_be_knob and not claim.glossed)]
 
-    def _against_all(self, own: Measure, side: Side) -> list[Pair]:
-        said = self.claim.statement.names
-        others = [m for m in self.reading.measures.siblings(own) if not said or said - m.names]
-        return [Pair(own.at(side), other.at(side), own) for other in _nearest(own, others)]
+    def _is_of_knob(self) -> bool:
+        """Whether the next numbers are the knob's: "I raised it to 5", "I halved it, 8 to 4"."""
+        claim, after = self.claim, self.claim.following
+        settings = claim.reading.ties.settings
+        later = [value for value in claim.statement.values if value.at > self.way.at]
+        if claim.settings:
+            return not (claim.tied and later) or later[0] in settings
+        if claim.statement.values or not after or after.phrases or after.opener is K.STOP:
+            return False
+        return bool(after.values) and all(value in settings for value in after.values)
 
-    def _against_results(self, own: list[Measure], rival: Statement, side: Side) -> list[Pair]:
-        claim, siblings = self.claim, self.reading.measures.siblings
-        rivals = {other for others in claim.rivals for other in others}
-        if not claim.is_named and not any(rivals.intersection(siblings(m)) for m in own):
-            like = [
-                m for m in self._earlier() if m not in rivals and rivals.intersection(siblings(m))
-            ]
-            own = like[-1:] or own  # "It" is the last thing that can be compared with them.
-        found = [self._against(m, others, rival, side) for m in own for others in claim.rivals]
-        return [pair for pairs in found for pair in pairs] if all(found) else []
+    def _every(self) -> list[Measure]:
+        """Those that "both" or "all" stands for."""
+        claim, cited, count = self.claim, self.claim.topic.cited, self.claim.statement.count
+        if len(claim.glossed) > 1:
+            return claim.glossed
+        like = [m for m in cited if m.heads & cited[-1].heads]
+        every = (like if len(like) >= count else cited)[-count:] if count else claim.topic.last
+        # 都 may be said of one thing.
+        least = count or 1 + claim.statement.words[self.way.at].is_english
+        return every if len(every) >= least else cited or claim.measures.results
 
-    def _against(self, own: Measure, others: Subject, rival: Statement, side: Side) -> list[Pair]:
-        like = [other for other in others if other in self.reading.measures.siblings(own)]
-        if not like and own in others and (rival.time or rival.values):
-            like = [own]
-        sides = [rival.time] if rival.time else [side, *Side] if rival.values else [side]
-        ends = [(other, at) for at in sides for other in like]
-        if rival.values:
-            ends = [end for end in ends if all(states(value, *end) for value in rival.values)][:1]
-        else:
-            ends = [end for end in ends if end[0] in _nearest(own, like)]
-        return [Pair(own.at(side), other.at(at), own, other is own) for other, at in ends]
-
-    def _against_numbers(self, own: list[Measure], rival: Statement, side: Side) -> list[Pair]:
-        """Each is its own old value, a value of the knob, or just a number."""
-        reading, claim, pairs = self.reading, self.claim, []
-        if claim.settings and not claim.ties:
-            setting = claim.settings[0].numeral
-            own = [m for m in reading.measures.knob if setting.equals(m.at(side))] or own
-        pool = own if len(rival.values) == 1 else self._earlier()
-        for value in rival.values if pool else ():
-            number = number_of(value)
-            measure = min(pool, key=lambda m: _remoteness(m.old, number))
-            is_run = reading.facts.is_knob(value.numeral) and not claim.settings
-            if is_run or (states(value, measure, Side.OLD) and side is Side.NEW):
-                pairs.append(Pair.change(measure))
-            elif rival.time or K.OLD in value.marks:
-                return []
-            else:
-                each = pool if len(rival.values) == 1 else [measure]
-                pairs += [Pair(m.at(side), number, m) for m in each]
-        return pairs
-
-
-def _remoteness(a: float, b: float) -> float:
-    return abs(a - b) / max(abs(a), abs(b), 1e-12) if math.isfinite(a) else math.inf
-
-
-def _nearest(measure: Measure, others: list[Measure]) -> list[Measure]:
-    """Those that share the most names with it: a test accuracy's own training accuracy."""
-    most = max((len(other.names & measure.names) for other in others), default=0)
-    return [o for o in others if len(others) < 3 or len(o.names & measure.names) == most]
+    def _rest(self, named: list[Measure]) -> list[Measure]:
+        """Those that the record says nothing else about."""
+        claim, measures = self.claim, self.claim.measures
+        given = {own[0] for own in claim.reading.ties.results.values()} | set(claim.topic.cited)
+        for like in map(measures.siblings, claim.topic.cited):
+            if 0 < len(like) == claim.statement.count and given.isdisjoint(like):
+                return like  # "The other two"
+        pool = [m for m in named if m.role is Role.RESULT] or measures.results
+        return [m for m in pool if m not in given and not m.is_item] or measures.unmoved[:1]

@@ -1,205 +1,240 @@
-"""Ties each number of a statement to a result and a run, or else finds it to be an amount."""
+"""Ties the numbers of a record to the knob and to the results that they are."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from itertools import pairwise
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 
-from autograder.checks.experiment.claims import Claim, Subject, Tie, states
-from autograder.checks.experiment.measures import UNITS, Measure, Measures
-from autograder.checks.experiment.ways import Pair, is_amount
-from autograder.records.kinds import DIRECTIONS, STATES, WAYS
+from autograder.checks.experiment.measure import PARTS, UNITS, Measure, Role
+from autograder.checks.experiment.measures import Measures
+from autograder.records.kinds import FOREIGN, TIMES, WAYS, kind_at, skip
 from autograder.records.kinds import Kind as K
-from autograder.records.statements import Side, Value
+from autograder.records.statements import PEAK, Names, Phrase, Side, Statement, Value
+from autograder.records.words import counted
 
-_LEVEL = {K.FROM, K.TO}
-_TIMED = _LEVEL | {K.OLD, K.NEW}
+_CONTRASTS = {K.FROM, K.TO, K.OLD, K.NEW, K.WAS}
+_SAYS = WAYS | {K.NUMBER, K.FROM, K.COLON, K.IS, K.WAS, K.STILL, K.MINUS}
+"""After a name, these show that something is said of it."""
 
 
-@dataclass(frozen=True)
-class Numbers:
+@dataclass
+class Ties:
+    """Reads the statements in order, since each may lean on those before it."""
+
     measures: Measures
-    claim: Claim
-    ties: list[Tie]
-    """All of the record's so far."""
-    narrowed: Callable[[Subject], Subject]
+    results: dict[Value, list[Measure]] = field(default_factory=dict)
+    """What each number may be, the likeliest first."""
+    settings: dict[Value, set[Side]] = field(default_factory=dict)
+    """The runs in which the knob had each."""
+    _owed: list[Measure] = field(default_factory=list)
+    """What was named and still waits for its numbers."""
+    _is_under_heading: bool = False
+    """Then a line for before and a line for after are both owed."""
+    _recent: list[Measure] = field(default_factory=list)
+    """What the sentence last gave numbers for."""
+    _sentence: list[Measure] = field(default_factory=list)
+    """All that it gave numbers for."""
+    _named: set[str] = field(default_factory=set)
 
-    def place(self, group: list[Value], said: Side | None, context: Side | None) -> None:
-        """A group is one number, or a list such as 18/9/9."""
-        claim, value = self.claim, group[0]
-        numeral = value.numeral
-        if numeral.times and numeral.casual and K.ME in value.marks and not claim.statement.ways:
-            return  # "I ran it three times"
-        if self._is_surely_amount(value):
-            claim.amounts += group
+    def read(self, statement: Statement) -> None:
+        if statement.opener is K.STOP:
+            self._recent, self._sentence = [], []
+        self._named |= (
+            statement.names | statement.names_in(0, len(statement.words))
+        ) - self.measures.knob_names
+        for value in statement.values:
+            if not value.is_distance or self._is_ratio(statement, value):
+                self._place(statement, value)
+        tied = [m for value in statement.values for m in self.results.get(value, ())]
+        self._recent = [*tied, *self._recent] if statement.bracketed else tied or self._recent
+        self._sentence += tied
+        for rival in statement.rivals:
+            self._recent = self._recent + self.measures.meant(
+                statement.names_in(rival.at, rival.end)
+            )
+        if self._is_under_heading and statement.kinds & TIMES and not statement.phrases:
             return
-        tried = (self._tied(group, each, said or context) for each in self._candidates(group))
-        options = filter(None, tried)
-        if ties := next(options, None):
-            if group[-1].is_source and not self._arrives(ties[-1]):
-                ties = next((later for later in options if self._arrives(later[-1])), ties)
-            claim.ties += ties
-            self.ties.extend(ties)
-            return
-        is_level = numeral.is_factor or (value.bound and not claim.statement.ways)
-        if not is_level and self._may_be_amount(value) and (numeral.percent or not said):
-            claim.amounts += group
-        else:
-            claim.strays += group
+        self._is_under_heading = statement.kinds <= {K.NAME, K.TOPIC, K.COLON}
+        if not all(value.is_distance for value in statement.values):
+            self._owed = []
+        elif statement.phrases or statement.rivals or statement.opener is K.STOP:
+            self._owed = self._announced(statement)
 
-    def find_mover(self) -> None:
-        """An amount with no subject is of what it counts, or of the result that moved by it."""
-        claim = self.claim
-        if claim.ties or claim.phrases or not claim.amounts:
-            return
-        amount = claim.amounts[0]
-        if found := amount.names and self.narrowed(self.measures.subject(amount.names)):
-            claim.subjects, claim.is_named = [found], True
-        elif amount.numeral.digits > 2 and not claim.statement.rival:
-            tied = (tie.measure for tie in self.ties)
-            moved = [m for m in tied if is_amount(amount, Pair.change(m), is_directed=True)]
-            claim.subjects = [moved[:1]] if moved else claim.subjects
+    def _announced(self, statement: Statement) -> list[Measure]:
+        """As the MAE is in "the MAE fell, from 90 to 38"."""
+        meant = [
+            m for phrase in statement.phrases for m in self.measures.meant(phrase.names - UNITS)
+        ]
+        is_plain = all(m.role is Role.RESULT and not m.is_tally for m in meant)
+        is_clear = any(m.heads & statement.names for m in meant) or not statement.kinds & FOREIGN
+        return meant if is_plain and is_clear and not statement.rivals else []
 
-    def _is_surely_amount(self, value: Value) -> bool:
-        marks = value.marks
-        is_by = K.BY in marks and marks & (WAYS - STATES) and K.COLON not in marks
-        is_points = K.POINTS in marks and "gap" not in self.claim.statement.names
-        claim, statement = self.claim, self.claim.statement
-        is_share = value.numeral.percent and any(m.is_share and m.gain for m in claim.measures)
-        is_factor = value.numeral.is_factor and (statement.ways or statement.rival or not is_share)
-        return bool(is_factor) or bool((is_by or is_points) and not marks & _LEVEL)
+    def _is_ratio(self, statement: Statement, value: Value) -> bool:
+        """Whether a factor is a result that is one."""
+        ratios = (m for m in self.measures.results if "ratio" in m.heads)
+        is_moved_by = statement.rivals or value.marks & {K.BY, K.TO} == {K.BY}
+        return value.numeral.times and not is_moved_by and any(m.sides_of(value) for m in ratios)
 
-    def _may_be_amount(self, value: Value) -> bool:
-        statement, numeral, marks = self.claim.statement, value.numeral, value.marks
-        ways = {way.kind for way in statement.ways}
-        if K.FROM in marks or (numeral.casual and not ways & DIRECTIONS):
+    def _place(self, statement: Statement, value: Value) -> None:
+        numeral, knob = value.numeral, self.measures.knob
+        found = self._fitting(statement, value)
+        source = statement.source_of(value)
+        is_knob = self.measures.facts.is_knob(numeral) and source not in self.results
+        if is_knob and not (found and self._is_result_too(statement, value, found)):
+            self.settings[value] = {s for s in Side for m in knob if numeral.equals(m.at(s))}
+        elif found:
+            self.results[value] = found
+
+    def _is_result_too(self, statement: Statement, value: Value, found: list[Measure]) -> bool:
+        """Beside a depth of 5, "5 leaves" and "leaves: 5 → 8" are still results."""
+        measures, values = self.measures, statement.values
+        is_knob, at = measures.facts.is_knob, values.index(value)
+        if (goal := statement.goal_of(value)) and not is_knob(goal.numeral):
+            return any(m.is_stated(goal, Side.NEW) and m.is_stated(value, Side.OLD) for m in found)
+        if K.TO in value.marks and at:
+            return values[at - 1] in self.results
+        if len(value.peers) > 2 and not all(is_knob(peer.numeral) for peer in value.peers):
+            return True
+        unit = statement.phrase_after(value.at, {K.TOPIC})
+        if unit and value.numeral.step >= 1 and unit.names & measures.heads - measures.knob_names:
+            return True
+        if any(names := self.names_of(statement, value)):
+            is_of_knob = any(m.role is Role.KNOB for own in names for m in measures.meant(own))
+            return not (is_of_knob or K.AT in value.marks)
+        has_both = len(set[Side]().union(*self.settings.values())) > 1
+        return has_both and bool(self.results) and not value.marks & {K.AT, K.DEED}
+
+    def phrases_before(self, statement: Statement, at: int) -> list[Phrase | None]:
+        """The nearest names to the left, and while these may be no subject, the names before."""
+        found: list[Phrase | None] = []
+        for phrase in reversed([phrase for phrase in statement.phrases if phrase.at < at]):
+            found.append(phrase)
+            if not self._may_be_aside(statement, phrase):
+                return found
+        return [*found, None]
+
+    def _may_be_aside(self, statement: Statement, phrase: Phrase) -> bool:
+        """Whether it names no result, or only labels a value of the knob, or is a number's unit."""
+        measures, names, words = self.measures, phrase.names - UNITS, statement.words
+        if not (measures.meant(names) or names & PARTS):
+            return True
+        own = statement.value_before(phrase)
+        after = skip(words, phrase.end, {K.AT, K.FROM, K.TO, K.IS, K.COLON, K.TOPIC})
+        beside = (value for value in statement.values if value is own or value.at == after)
+        if names <= measures.knob_names and any(value in self.settings for value in beside):
+            return True
+        if not own:
             return False
-        has_way = ways & (DIRECTIONS | {K.CHANGED})
-        is_bare_share = numeral.percent and not statement.subjects
-        is_signed = self.ties and marks & {K.PLUS, K.MINUS}
-        return bool(has_way or statement.rival or is_bare_share or is_signed or K.DEED in marks)
+        if own not in self.results:
+            return names <= counted() - {"right", "wrong"}  # These may be verbs: 72个里错了22个
+        leads = kind_at(words, skip(words, phrase.end, {K.COLON})) is K.NUMBER
+        return not leads and (names <= counted() or names <= self.results[own][0].names)
 
-    def _candidates(self, group: list[Value]) -> Iterator[list[Subject]]:
-        """What the numbers may be of, the likeliest first."""
-        claim, measures, value = self.claim, self.measures, group[0]
-        values = claim.statement.values
-        units = {name for other in group for name in other.names}
-        units |= {name for other in values for name in other.names} & {"right", "wrong"}
-        phrases = (
-            [] if claim.about_knob and (claim.settings or not claim.is_named) else claim.phrases
-        )
-        last = claim.ties[-1].measure if claim.ties else None
-        is_linked = K.TO in value.marks and len(claim.ties) == len(group) == 1
-        if last and is_linked and units - {"rows"} <= last.names:
-            yield [[last]]  # "From A to B" is about one result.
-            return
-        names = units.union(*phrases)
-        if len(phrases) > 1:
-            yield claim.subjects
-        elif names:
-            yield from ([subject] for subject in self._named(names, is_list=len(group) > 1))
-        is_bare = not (phrases or K.THING in claim.statement.kinds)
-        if is_bare and units <= UNITS | measures.knob_names:
-            yield from self._unnamed(group)
-        if self._may_be_unmoved(value, units or names):
-            yield [[m for m in measures.unmoved if (units or names) - {"rows"} <= m.names]]
-        if last and K.VERSUS in value.marks:
-            yield [measures.siblings(last)]
+    def names_of(self, statement: Statement, value: Value) -> list[Names]:
+        """Each set of names that may be the number's. An empty one is no name at all."""
+        if value.rival:
+            return [statement.names_in(value.rival.at, value.rival.end)]
+        phrases = self.phrases_before(statement, value.peers[0].at)
+        before = [phrase.names_for(value) if phrase else frozenset() for phrase in phrases]
+        if phrases[-1]:
+            before = [own for own in before[:-1] if self.measures.meant(own - UNITS)] + before[-1:]
+        goal = statement.goal_of(value)  # "0.89 → 0.98 (test accuracy)"
+        unit = statement.unit_of(value.peers[-1]) or (goal and statement.unit_of(goal))
+        if not unit:
+            return before
+        with_unit = [names | unit.names_for(value) for names in before]
+        following = statement.kinds_in(unit.end, unit.end + 2)
+        may_lead = following & _SAYS or (K.ALL in following and len(value.peers) > 1)
+        return with_unit + before if may_lead or unit.names <= UNITS else with_unit
 
-    def _named(self, names: set[str], is_list: bool) -> Iterator[Subject]:
-        """A name that fits a result that moved does not mean one that never does."""
-        claim, measures = self.claim, self.measures
-        if is_list:
-            yield [measure for measure in measures.results if names <= measure.names]
-        stays = claim.statement.kinds & {K.STILL, K.SAME} and names - measures.heads
-        # "The clean model is as it was, MAE 3.2"
-        goes_on = claim.before and not claim.before.ties and claim.statement.opener is not K.STOP
-        topic = [measure for subject in claim.topic for measure in subject if goes_on]
-        for found in map(self.narrowed, measures.named(names)):
-            yield (
-                found if is_list or stays else [m for m in found if m.moved or m in topic] or found
+    def _pools(self, statement: Statement, value: Value) -> Iterator[list[Measure]]:
+        """What the number may be of, by the words around it."""
+        measures = self.measures
+        earlier = statement.values[: statement.values.index(value.peers[0])]
+        last = self.results.get(earlier[-1], []) if earlier else []
+        if source := statement.source_of(value):
+            if last:
+                yield last + measures.retellings(last)  # "From A to B" is about one result.
+                return
+            if source in self.settings and (K.FROM in source.marks or value.numeral.digits < 2):
+                return  # A wrong value of the knob.
+        if K.VERSUS in value.marks:
+            yield [other for own in last for other in measures.siblings(own)]
+        is_condition = value.marks & {K.AT, K.NEW} or value is not statement.values[-1]
+        if (unit := statement.unit_of(value)) and (is_condition or K.NOT in statement.kinds):
+            yield [m for m in measures.meant(unit.names) if m.role is Role.FIXED]
+        for names in self.names_of(statement, value):
+            meant = measures.meant(names - UNITS)
+            if value.marks & {K.STILL, K.AT} or statement.kinds & {K.SAME, K.NOT}:
+                yield [m for m in meant if m.role is Role.FIXED]
+            if all(m.is_setting for m in meant) and not (names & PARTS and names & measures.heads):
+                yield self._unnamed(statement, value, names, earlier)
+                continue
+            if measures.is_open(names):
+                continue
+            found = self._without_decoys(statement, value, meant + measures.meant(names))
+            yield found + measures.retellings(m for m in found if m.heads & names)
+
+    def _unnamed(
+        self, statement: Statement, value: Value, names: Names, earlier: list[Value]
+    ) -> list[Measure]:
+        """What was last spoken of, unless words that we do not know may bring in something else."""
+        measures = self.measures
+        start = earlier[-1].at + 1 if earlier else 0
+        if not (names - UNITS or statement.kinds_in(start, value.at) & FOREIGN):
+            is_contrast = value.marks & _CONTRASTS and len(value.peers) == 1 and not value.is_source
+            recent = [m for other in earlier for m in self.results.get(other, ())]
+            recent += self._sentence if statement.is_of_all else self._recent
+            if found := self._owed or (recent if is_contrast else []):
+                return found + measures.retellings(found)
+        cited = {own[0].outcome for own in self.results.values()}
+        retold = [m for m in measures.retold if m.outcome in cited or not (cited and m.outcome)]
+        peaks = measures.peaks if PEAK in self._named else []
+        return [m for m in (*measures.results, *retold, *peaks) if not m.is_ruled_out(names)]
+
+    def _without_decoys(
+        self, statement: Statement, value: Value, meant: list[Measure]
+    ) -> list[Measure]:
+        """A name that fits a result that moved means one that did not only if that was named."""
+        if len(value.peers) > 1 or statement.kinds & {K.STILL, K.SAME, K.EQUAL}:
+            return meant
+        moved = [m for m in meant if m.moved]
+
+        def is_named(own: Measure) -> bool:
+            return all((own.names - m.names) & self._named for m in moved if m.heads & own.heads)
+
+        return [m for m in meant if m.moved or is_named(m)]
+
+    def _fitting(self, statement: Statement, value: Value) -> list[Measure]:
+        """Where two results share a number, the rest of the record tells which is meant."""
+        numeral, numerals = value.numeral, self.measures.numerals
+        pool = dict.fromkeys(m for pool in self._pools(statement, value) for m in pool)
+        found = [m for m in pool if m.role is not Role.KNOB and m.sides_of(value)]
+        if numeral.digits < 3:
+            found = [m for m in found if self._is_no_accident(statement, value, m)]
+        goal = statement.goal_of(value)
+
+        def support(measure: Measure) -> tuple[int, ...]:
+            return (
+                value.side is None or measure.is_stated(value, value.side),
+                goal is not None and measure.is_stated(goal, Side.NEW),
+                len(measure.names & statement.names),
+                any(measure is own[0] for own in self.results.values()),
+                measure.role is Role.RESULT,
+                all(any(numeral.states(measure.at(s)) for numeral in numerals) for s in Side),
+                max((len(measure.names & m.names) for m in self._recent), default=0),
+                measure.moved,
             )
-        yield [
-            measure for measure in claim.measures if claim.is_named and measure in measures.unmoved
-        ]
 
-    def _unnamed(self, group: list[Value]) -> Iterator[list[Subject]]:
-        """The topic, and once that has its numbers, other results."""
-        claim, results = self.claim, self.measures.results
-        statement, topic = claim.statement, claim.topic
-        if not topic:
-            yield [results]
-            return
-        flat = [measure for subject in topic for measure in subject]
-        yield topic if len(topic) == len(group) else [flat]
-        counted = {measure.outcome for measure in flat if measure.is_retold_count}
-        yield [[measure for measure in results if measure.outcome in counted]]
-        given = {tie.measure for tie in self.ties if Side.NEW in tie.sides}
-        is_owed = claim.before and claim.before.names_a_result and not claim.before.ties
-        if not flat[0].is_tally and (is_owed or not all(self._is_given(s, given) for s in topic)):
-            return
-        if len(statement.values) > 1 and not (statement.ways or K.IT in statement.kinds):
-            yield [results]
-        elif len(group) > 1 or not group[0].marks & (_TIMED | {K.WAS, K.STILL}):
-            yield [[measure for measure in results if measure in given]]
+        return sorted(found, key=support, reverse=True) if len(found) > 1 else found
 
-    @staticmethod
-    def _is_given(subject: Subject, given: set[Measure]) -> bool:
-        return any(measure in given or "gap" in measure.heads for measure in subject)
-
-    def _may_be_unmoved(self, value: Value, names: set[str]) -> bool:
-        """As the other knob is in "after 1000 steps", but not in "it took 1000 steps"."""
-        statement = self.claim.statement
-        is_setting = statement.kinds & {K.SAME, K.STILL, K.EQUAL, K.SETTLED} or value.marks & {
-            K.AT,
-            K.NEW,
-        }
-        is_condition = value is not statement.values[-1] or statement.tail & {K.NEW, K.NOT}
-        return bool(
-            names - {"rows"} and (is_setting or is_condition or not self.measures.fits(names))
-        )
-
-    def _tied(self, group: list[Value], subjects: list[Subject], said: Side | None) -> list[Tie]:
-        """Every number of a list: each to its own subject, or as before and after, or in order."""
-        if len(subjects) != 1:
-            values = group * len(subjects) if len(group) == 1 else group
-            ties = [self._tie(*pair, said) for pair in zip(values, subjects, strict=False)]
-            return list(filter(None, ties)) if all(ties) and len(values) == len(subjects) else []
-        (subject,) = subjects
-        if len(group) == 1:
-            return list(filter(None, [self._tie(group[0], subject, said)]))
-        for measure in subject if len(group) == 2 and not group[0].marks & _TIMED else ():
-            ties = [self._tie(value, [measure], None) for value in group]
-            if all(ties) and measure.moved:
-                return list(filter(None, ties))
-        is_ordered = len(group) > 2 or not all(measure.gain for measure in subject)
-        found: list[Tie] = []
-        for value in group:
-            rest = (
-                subject[subject.index(found[-1].measure) + 1 :] if found and is_ordered else subject
-            )
-            if not (tie := next(filter(None, (self._tie(value, [m], said) for m in rest)), None)):
-                return []
-            found.append(tie)
-        return found
-
-    def _tie(self, value: Value, subject: Subject, said: Side | None) -> Tie | None:
-        ties = [
-            Tie(value, measure, sides, said)
-            for measure in subject
-            if (sides := {side for side in Side if states(value, measure, side)})
-            and (said is None or said in sides)
-        ]
-        return max(ties, key=self._support) if len(ties) > 1 else next(iter(ties), None)
-
-    def _support(self, tie: Tie) -> tuple[bool, bool, int]:
-        """Where two results share a number, the record's other numbers tell which is meant."""
-        measure, numerals = tie.measure, self.measures.numerals
-        given = sum(any(numeral.states(measure.at(side)) for numeral in numerals) for side in Side)
-        is_known = any(other.measure is measure for other in self.ties)
-        return self._arrives(tie), is_known, given * (1 + measure.moved)
-
-    def _arrives(self, tie: Tie) -> bool:
-        """Whether the number is the A of "from A to B", and its result did go to B."""
-        pairs = pairwise(self.claim.statement.values)
-        goals = (goal for value, goal in pairs if value is tie.value and value.is_source)
-        return any(states(goal, tie.measure, Side.NEW) for goal in goals)
+    def _is_no_accident(self, statement: Statement, value: Value, measure: Measure) -> bool:
+        """Some result or other is bound to be near a short number."""
+        numeral = value.numeral
+        if K.NOT in value.marks and measure not in self._recent:
+            return False
+        if numeral.digits > 1 or numeral.step < 1 or numeral.percent or value.metres:
+            return True
+        names = frozenset[str]().union(*self.names_of(statement, value))
+        if numeral.casual and not (value.marks & _CONTRASTS or measure.heads & names):
+            return False
+        may_be_rounded = numeral.rough or (names and not numeral.count)
+        return bool(may_be_rounded) or any(numeral.equals(measure.at(side)) for side in Side)

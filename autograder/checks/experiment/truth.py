@@ -1,196 +1,119 @@
-"""Holds each direction, amount and state that a statement claims against the runs."""
+"""Holds each direction, comparison and state that a statement claims against the runs.
+
+Each verdict is None if it is not clear what to check.
+"""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from propcache import cached_property
-
-from autograder.checks.experiment.claims import Claim, states
-from autograder.checks.experiment.reading import Reading
-from autograder.checks.experiment.subjects import Subjects
-from autograder.checks.experiment.ways import Pair, is_amount, number_of, went
-from autograder.records.kinds import DIRECTIONS, EXTREMES, FALLS, RISES, STATES
+from autograder.checks.experiment.claims import Claim
+from autograder.checks.experiment.measure import Measure, preferring
+from autograder.checks.experiment.rivals import against_all, pairs_of
+from autograder.checks.experiment.subjects import Subject, subjects_of
+from autograder.checks.experiment.ways import Pair, went
+from autograder.records.kinds import EXTREMES, FALLS, JUDGEMENTS, STATES, kind_at
 from autograder.records.kinds import Kind as K
-from autograder.records.statements import Side, Value, Way
+from autograder.records.statements import Side, Way
+from autograder.records.words import counted
 
-_SETTLED, _NEARLY_SETTLED, _UNSTABLE = 1.005, 1.1, 1000
+_SETTLED, _NEARLY_SETTLED, _MAY_BE_UNSTABLE, _UNSTABLE = 1.005, 1.1, 10, 1000
 """A final loss, as a multiple of the lower of the two."""
 
 
-@dataclass(frozen=True)
-class Truth:
-    """Each verdict is None if it is not clear what to check."""
-
-    reading: Reading
-    claim: Claim
-
-    @property
-    def kinds(self) -> set[K]:
-        return self.claim.statement.kinds
-
-    @cached_property
-    def subjects(self) -> Subjects:
-        return Subjects(self.reading, self.claim)
-
-    def verdicts(self) -> list[bool | None]:
-        return [
-            *map(self._way_holds, self.ways),
-            *map(self._amount_holds, self.claim.amounts),
-            *map(self._denial_holds, self.claim.denied),
-        ]
-
-    @cached_property
-    def ways(self) -> list[Way]:
-        """Those that claim something of their own, or else one that goes without saying."""
-        claim, statement = self.claim, self.claim.statement
-        if statement.ways or claim.ties or claim.amounts or K.COLON in statement.tail:
-            return [way for way in statement.ways if not self._is_manner(way)]
-        if claim.settings or claim.about_knob:
-            return []
-        is_tally = claim.measures and all(m.is_tally or m.is_item for m in claim.measures)
-        is_said = self.kinds & {K.STILL, K.NOT, K.AT, K.IS, K.WAS}
-        if is_tally and is_said and (claim.is_named or statement.negated):  # "No problems"
-            return [Way(K.FOUND, statement.negated)]
-        if self.kinds & {K.MUCH, K.SLIGHTLY} and not self.kinds & {K.DEED, K.TOPIC}:
-            return [Way(K.CHANGED, statement.negated)]  # "The change was tiny"
-        before = claim.before if claim.is_named and K.LIKEWISE in self.kinds else None
-        while before and not before.statement.ways:  # "Nor did the mean"
-            before = before.before
-        flips = bool(self.kinds & {K.NOT, K.ONLY})
-        return [Way(w.kind, w.negated != flips) for w in (before.statement.ways if before else ())]
-
-    def _is_manner(self, way: Way) -> bool:
-        """Whether it only helps another word, or a number, to say something."""
-        claim = self.claim
-        kinds = {other.kind for other in claim.statement.ways}
-        if way.negated:  # "It did not double" is checked as an amount.
-            return bool(claim.amounts) and way.kind in DIRECTIONS
-        if way.kind is K.EQUAL:  # "Twice as large as before"
-            return any(value.numeral.is_factor for value in claim.amounts)
-        if way.kind is K.CHANGED:  # "I changed it"
-            has_degree = self.kinds & {K.MUCH, K.SLIGHTLY, K.CLEARLY}
-            is_told = has_degree or (claim.is_named and not claim.about_knob)
-            return bool(claim.settings or kinds & DIRECTIONS) or not is_told
-        if (
-            way.kind is K.FOUND
-            and claim.names_a_result
-            and not any(m.is_tally for m in claim.measures)
-        ):
-            return bool(kinds - {K.FOUND} or claim.ties)  # "I found that the error fell"
-        if way.kind in STATES:  # "It converged faster", "it reports 1 problem"
-            is_counted = any(tie.measure.is_tally or tie.measure.is_duration for tie in claim.ties)
-            return is_counted or bool(kinds & DIRECTIONS)
-        if way.kind in EXTREMES and way.leads:  # "The lowest loss", where there is only one.
-            return bool(claim.measures) and not any(
-                map(self.reading.measures.siblings, claim.measures)
-            )
-        return way.kind is K.SAME and bool(kinds & (DIRECTIONS | STATES | EXTREMES | {K.CLOSE}))
-
-    def _way_holds(self, way: Way) -> bool | None:
-        claim = self.claim
-        if way.kind in STATES:
-            return self._state_holds(way)
-        if self._may_be_of_knob(way):
-            if any(went(Pair.change(m), way, set()) for m in self.reading.measures.knob):
-                return True
-            if not (claim.is_named or claim.ties):
-                return False
-        if self._is_course(way):
+def way_holds(claim: Claim, way: Way, movers: list[Measure]) -> bool | None:
+    """`movers` are the results that its amount is true of."""
+    if way.kind in STATES:
+        return _state_holds(claim, way)
+    subjects = subjects_of(claim, way)
+    if movers and len(subjects) < 2:
+        is_apart = way.kind in (K.CHANGED, K.WORSE) and not any(m.gain for m in movers)
+        if is_apart:  # 差了1小时
             return True
-        is_of_model = not claim.names_a_result and all(m.gain for m in self.subjects.of(way))
-        if way.kind in (K.GAINED, K.LOST) and is_of_model:
-            way = replace(way, kind=K.BETTER if way.kind is K.GAINED else K.WORSE)
-        if not (pairs := self.subjects.pairs(way)):
-            return None
-        if (
-            K.MOST in self.kinds
-            and way.kind not in EXTREMES
-            and not all(map(self._moved_most, pairs))
-        ):
-            return False
-        if K.ONLY in claim.statement.lead and claim.is_named and self._others_went(pairs, way):
-            return False
-        holds = (went(pair, way, self.kinds, self._is_shown(pair)) for pair in pairs)
-        return any(holds) if way.of_some else all(holds)
+        subjects = [movers]
+    verdicts = [[_went(claim, way, measure) for measure in subject] for subject in subjects]
+    if subjects and all(True in own for own in verdicts):
+        return not _others_went(claim, way, subjects)
+    return False if any(False in own for own in verdicts) else None
 
-    def _may_be_of_knob(self, way: Way) -> bool:
-        """As in "I raised it to 5", and in "the smaller network"."""
-        claim, rival = self.claim, self.claim.statement.rival
-        if (
-            way.kind not in RISES | FALLS
-            or (rival and rival.values)
-            or (claim.ties and not way.leads)
-        ):
-            return False
-        is_bare = (way.leads or self.kinds & {K.TOPIC, K.DEED}) and not claim.names_a_result
-        return bool(claim.about_knob or claim.settings or is_bare)
 
-    def _is_course(self, way: Way) -> bool:
-        """ "The cost only got down to 211" is about the course of one run."""
-        claim = self.claim
-        if way.kind not in FALLS or not (claim.side is Side.OLD or self.kinds & {K.ONLY, K.OLD}):
-            return False
-        ends = [K.TO in tie.value.marks and "loss" in tie.measure.heads for tie in claim.ties]
-        return ends == [True]
+def _went(claim: Claim, way: Way, measure: Measure) -> bool | None:
+    statement = claim.statement
+    if way.kind is K.OTHERWISE or (way.kind in JUDGEMENTS and not measure.gain):
+        return None
+    is_move = kind_at(statement.words, way.at + 1) is K.FROM  # "It slipped from 164 to 161"
+    if (
+        way.kind in (K.GAINED, K.LOST)
+        and measure.gain
+        and not (is_move and went(Pair.change(measure), way))
+    ):
+        way = replace(way, kind=K.BETTER if way.kind is K.GAINED else K.WORSE)
+    if way.kind in FALLS and "loss" in measure.heads and _is_course(claim, measure):
+        return True
+    if way.kind in EXTREMES:
+        pairs = against_all(claim, measure)
+        return all(went(pair, way) for pair in pairs) if pairs else None
+    tied = (value for value, own in claim.reading.ties.results.items() if measure in own)
+    is_shown = bool(statement.values) or any(len(measure.sides_of(value)) == 1 for value in tied)
+    if K.MOST in way.degree:
+        return went(Pair.change(measure), way, is_shown) and _moved_most(claim, way, measure)
+    pairs = pairs_of(claim, way, measure)
+    if "fn" in measure.heads - statement.names and K.FOUND in statement.kinds:
+        pairs = [pair.reversed for pair in pairs]  # More caught is fewer missed.
+    return any(went(pair, way, is_shown) for pair in pairs) if pairs else None
 
-    def _others_went(self, pairs: list[Pair], way: Way) -> bool:
-        """ "Only the tree got worse" says that the others of its kind did not."""
-        own = {pair.measure for pair in pairs}
-        claim = self.claim.after
-        while claim and claim.statement.opener is not K.STOP:
-            own.update(claim.measures)
-            claim = claim.after
-        others = {other for pair in pairs for other in self.reading.measures.siblings(pair.measure)}
-        return any(went(Pair.change(other), way, set()) for other in others - own)
 
-    def _is_shown(self, pair: Pair) -> bool:
-        """Whether the record has enough digits to show that it moved."""
-        shown = (tie.measure for tie in self.reading.ties if len(tie.sides) == 1)
-        return bool(self.claim.amounts) or pair.measure in shown
+def _is_course(claim: Claim, measure: Measure) -> bool:
+    """ "The cost only got down to 211" is about one run."""
+    statement = claim.statement
+    ends = [K.TO in value.marks for value in statement.values if measure.sides_of(value)]
+    return ends == [True] and (claim.side is Side.OLD or K.ONLY in statement.kinds)
 
-    def _moved_most(self, pair: Pair) -> bool:
-        others = self.reading.measures.siblings(pair.measure)
-        named = [measure for rival in self.claim.rivals for measure in rival]
-        for likelier in (named, [tie.measure for tie in self.reading.ties]):
-            others = [measure for measure in others if measure in likelier] or others
-        return bool(others) and all(pair.distance() > Pair.change(m).distance() for m in others)
 
-    def _state_holds(self, way: Way) -> bool | None:
-        own, side = self.subjects.of(way), self.claim.side or Side.NEW
-        if not own or self.claim.statement.rival:
-            return None
-        if way.kind is K.FOUND:
-            sides = list(Side) if K.STILL in self.kinds else [side]
-            found = [all((m.at(at) > 0) != way.negated for at in sides) for m in own]
-            return all(found) if K.ALL in self.kinds or way.negated else any(found)
-        # The lesson's own run is taken to settle, so one that ends as low has settled too.
-        low = min(own[0].old, own[0].new)
-        ratio = own[0].at(side) / low if low > 0 else math.nan
-        if way.kind is K.UNSTABLE:
-            return (ratio < _UNSTABLE) == way.negated
-        limit = _NEARLY_SETTLED if K.ABOUT in self.kinds and not way.negated else _SETTLED
-        return (ratio < limit) != way.negated
+def _others_went(claim: Claim, way: Way, subjects: list[Subject]) -> bool:
+    """ "Only the tree got worse" says that the others of its kind did not."""
+    statement = claim.statement
+    starts = [phrase.at for phrase in statement.phrases if 0 < phrase.at < way.at]
+    if not starts or statement.words[starts[0] - 1].kind is not K.ONLY:
+        return False
+    own = {measure for subject in subjects for measure in subject} | set(claim.glossed)
+    others = {other for measure in own for other in claim.measures.siblings(measure)} - own
+    return any(went(Pair.change(other), way) for other in others)
 
-    def _amount_holds(self, value: Value) -> bool | None:
-        claim, statement, measures = self.claim, self.claim.statement, self.reading.measures
-        way = next((way for way in statement.ways if way.kind in DIRECTIONS), None)
-        if K.NOT in value.marks or (way and way.negated):
-            value = replace(value, bound=K.UP if value.bound is K.DOWN else K.DOWN)
-        rival = statement.rival.names if statement.rival else set()
-        is_set = claim.about_knob or claim.settings or K.DEED in value.marks
-        if is_set or (rival and rival <= measures.knob_names) or not (claim.subjects or claim.ties):
-            is_directed = bool(way or claim.settings)
-            if any(is_amount(value, Pair.change(m), is_directed) for m in measures.knob):
-                return True
-        pairs = self.subjects.pairs(way)
-        if K.OLD in value.marks and not (way or statement.rival):  # "It was twice as large before"
-            pairs = [Pair(pair.other, pair.own, pair.measure) for pair in pairs]
-        holds = [is_amount(value, pair, bool(way)) for pair in pairs]
-        return (all(holds) if claim.subjects else any(holds)) if holds else None
 
-    def _denial_holds(self, value: Value) -> bool | None:
-        """It is not that number, and did not pass it on its way."""
-        own, number = self.subjects.of(None), number_of(value)
-        passed = (min(m.old, m.new) < number < max(m.old, m.new) for m in own)
-        is_reached = any(states(value, m, Side.NEW) for m in own)
-        return not (is_reached or (K.TO in value.marks and any(passed))) if own else None
+def _moved_most(claim: Claim, way: Way, measure: Measure) -> bool:
+    statement, measures = claim.statement, claim.measures
+    rival = statement.rival_of(way)
+    named = measures.meant(statement.names_in(rival.at, rival.end)) if rival else []
+    given = (own[0] for own in claim.reading.ties.results.values())
+    others = preferring(measures.siblings(measure), named, given)
+    own = Pair.change(measure).distance()
+    return bool(others) and all(own > Pair.change(other).distance() for other in others)
+
+
+def holders_of(claim: Claim, way: Way) -> list[Measure]:
+    """What may be in a state: a list is empty or not, and a loss has settled or blown up."""
+    measures, names = claim.measures, claim.statement.names
+    if way.kind is not K.FOUND:
+        losses = [m for m in measures.results if "loss" in m.heads]
+        named = claim.named if way.kind is K.UNSTABLE and claim.named_kinds else []
+        return named or losses or [m for m in claim.topic.last if m.gain < 0]
+    named = [m for m in measures.meant(names) if m.is_tally]
+    counts = [m for m in measures.meant(names) if way.negated and m.heads & names & counted()]
+    return named or counts or [m for m in measures.results if m.is_tally and m.heads]
+
+
+def _state_holds(claim: Claim, way: Way) -> bool | None:
+    own, kinds = holders_of(claim, way), claim.statement.kinds
+    if not own:
+        return None
+    if way.kind is K.FOUND:
+        sides = list(Side) if K.STILL in kinds else [claim.side]
+        found = [all((m.at(side) > 0) != way.negated for side in sides) for m in own]
+        return all(found) if K.ALL in kinds or way.negated else any(found)
+    # The lesson's own run is taken to settle, so one that ends as low has settled too.
+    low = min(own[0].old, own[0].new)
+    ratio = own[0].at(claim.side) / low if low > 0 else math.nan
+    if way.kind is K.UNSTABLE:
+        return ratio < _UNSTABLE if way.negated else not ratio < _MAY_BE_UNSTABLE
+    limit = _NEARLY_SETTLED if K.ABOUT in kinds and not way.negated else _SETTLED
+    return (ratio < limit) != way.negated

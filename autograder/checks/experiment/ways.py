@@ -1,9 +1,9 @@
 """Whether a word of direction, of degree or of amount is true of two numbers."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from autograder.checks.experiment.measures import Measure
+from autograder.checks.experiment.measure import Measure
 from autograder.records.kinds import RISES
 from autograder.records.kinds import Kind as K
 from autograder.records.statements import Value, Way
@@ -28,6 +28,10 @@ class Pair:
     def change(cls, measure: Measure) -> "Pair":
         return cls(measure.new, measure.old, measure, is_change=True)
 
+    @property
+    def reversed(self) -> "Pair":
+        return replace(self, own=self.other, other=self.own)
+
     def distance(self, scale: float = 0) -> float:
         gap = abs(self.own - self.other)
         if self.measure.is_share and self.measure.gain > 0:
@@ -35,9 +39,10 @@ class Pair:
         return gap / max(abs(self.own), abs(self.other), scale, 1e-12)
 
 
-def went(pair: Pair, way: Way, kinds: set[K], is_shown: bool = False) -> bool:
-    """`kinds` has the words of degree. A move in the sixth digit counts only if it `is_shown`."""
+def went(pair: Pair, way: Way, is_shown: bool = False) -> bool:
+    """A move in the sixth digit counts only if it `is_shown`."""
     own, other, kind, measure = pair.own, pair.other, way.kind, pair.measure
+    kinds = way.degree
     if K.MAGNITUDE in kinds:
         own, other = abs(own), abs(other)
     differs = measure.moved if pair.is_change else pair.distance() > 1e-3
@@ -46,10 +51,11 @@ def went(pair: Pair, way: Way, kinds: set[K], is_shown: bool = False) -> bool:
     if kind in (K.SAME, K.EQUAL, K.CLOSE):
         is_loose = kind is K.CLOSE or K.ABOUT in kinds
         alike = distance <= (_ALIKE if pair.is_change else _CLOSE) if is_loose else not differs
-        return alike != way.negated
+        is_small = is_loose and not other and abs(own) <= _CLOSE * max(abs(measure.old), 1)
+        return (alike or is_small) != way.negated
     if way.negated and kinds & {K.MUCH, K.CLEARLY, K.ABOUT}:
         return distance <= (_ALIKE if kind is K.CHANGED else _CLOSE) and (
-            kind is K.CHANGED or pair.is_change or went(pair, Way(kind), set())
+            kind is K.CHANGED or pair.is_change or went(pair, Way(way.at, kind))
         )
     moved = differs or (is_shown and not way.negated and own != other)
     if kind in (K.CLOSER, K.FURTHER):
@@ -74,10 +80,12 @@ def is_amount(value: Value, pair: Pair, is_directed: bool) -> bool:
     numeral, marks, measure = value.numeral, value.marks, pair.measure
     own, other, gap = abs(pair.own), abs(pair.other), abs(pair.own - pair.other)
     signs = marks & {K.PLUS, K.MINUS}
-    if signs and (pair.own < pair.other) != (K.MINUS in signs):
+    if not gap or (signs and (pair.own < pair.other) != (K.MINUS in signs)):
         return False
     ratio, growth = (own / other, gap / other) if other else (math.inf, math.inf)
-    points = [100 * gap] if measure.is_share else []
+    points = (
+        [100 * gap] if measure.is_share else [gap] * (measure.may_be_percent and measure.gain > 0)
+    )
     if numeral.times:  # 涨了一倍 is "doubled", and 涨了三倍 either "tripled" or "quadrupled".
         factor = 1 / ratio if is_directed and 0 < ratio < 1 else ratio
         numbers = [growth] * (K.BY in marks) + [factor] * (numeral.value != 1 or K.BY not in marks)
@@ -91,10 +99,11 @@ def is_amount(value: Value, pair: Pair, is_directed: bool) -> bool:
         numbers = [gap * (measure.metres / value.metres if measure.metres and value.metres else 1)]
         numbers += points if measure.gain > 0 else []
     if value.bound:
+        numbers = [n for n in numbers if n <= 100 or not (numeral.percent and numeral.casual)]
         return any((n >= numeral.value) == (value.bound is K.UP) for n in numbers)
     is_rough = numeral.rough or K.ABOUT in marks or (numeral.times and numeral.value % 10 == 0)
     # Two rounded numbers differ by up to one more unit than the true ones.
-    slack = numeral.step * (1.001 if numeral.step < 1 else 0.75)
+    slack = numeral.step * (1.001 if numeral.step < 1 and numeral.digits > 1 else 0.75)
     if numeral.times and numeral.step >= 1:
         slack = min(slack, _ROUGH * numeral.value)
     slack = max(slack, _ROUGH * numeral.value * is_rough)

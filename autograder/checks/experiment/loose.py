@@ -1,0 +1,164 @@
+"""The numbers that are neither the knob's nor a result's: amounts, and numbers of the lesson."""
+
+from dataclasses import replace
+
+from autograder.checks.experiment.claims import Claim
+from autograder.checks.experiment.measure import UNITS, Measure, Role
+from autograder.checks.experiment.rivals import pairs_of
+from autograder.checks.experiment.subjects import Subject, subjects_of
+from autograder.checks.experiment.ways import is_amount, number_of
+from autograder.records.clauses import Mood
+from autograder.records.kinds import DIRECTIONS, FALLS, FOREIGN, kind_at
+from autograder.records.kinds import Kind as K
+from autograder.records.statements import Side, Value, Way
+from autograder.records.words import counted
+
+_FEW = 10
+"""Most lessons hold the numbers below this, so that a count proves nothing by being one."""
+
+
+def movers_of(claim: Claim, value: Value) -> list[Measure]:
+    """The results that moved, or differ, by this much. Empty if any that are meant did not."""
+    statement, measures, numeral = claim.statement, claim.measures, value.numeral
+    own = statement.way_of(value)
+    way = own or Way(value.at, K.CHANGED)
+    is_signed = own or statement.rivals or value.marks & {K.PLUS, K.MINUS}
+    is_level = value.marks & {K.FROM, K.TO} or value.rival
+    may_be = (is_signed or not statement.phrases) and not is_level
+    is_denied = K.NOT in value.marks or way.negated
+    if not (value.is_distance or (may_be and not is_denied)):
+        return []
+    if is_denied:  # "It did not double"
+        value = replace(value, bound=K.UP if value.bound is K.DOWN else K.DOWN)
+    if numeral.is_factor and statement.rivals and K.BY not in value.marks:
+        value = replace(value, marks=value.marks | {K.TO})  # "Half of what it was"
+
+    def fits(measure: Measure) -> bool:
+        pairs = pairs_of(claim, way, measure)
+        if K.OLD in value.marks and not (own or statement.rivals):  # "It was twice as large"
+            pairs += [pair.reversed for pair in pairs]
+        is_bare = numeral.times and not (own or statement.rivals)  # "A factor of 2"
+        is_directed = (
+            way.kind in DIRECTIONS
+            or measure.role is Role.KNOB
+            or (is_bare and claim.topic.way is not None and claim.topic.way.kind in FALLS)
+        )
+        return any(is_amount(value, pair, is_directed) for pair in pairs)
+
+    found = []
+    for subject in _subjects(claim, way, value):
+        is_count = not (numeral.is_factor or numeral.percent or K.POINTS in value.marks)
+        fitting = list(filter(fits, subject + measures.retellings(subject * is_count)))
+        if own and own.kind is K.CHANGED and numeral.digits > 1:  # "They differ by 1.4"
+            fitting = fitting or [m for m in measures.gaps if m.is_stated(value, claim.side)]
+        if not fitting:
+            return []
+        found += fitting
+    return found
+
+
+def _subjects(claim: Claim, way: Way, value: Value) -> list[Subject]:
+    """An exact amount with no name beside it tells by itself which result it is of."""
+    statement, measures, numeral = claim.statement, claim.measures, value.numeral
+    subjects = subjects_of(claim, way)
+    if statement.names - UNITS - measures.knob_names or subjects[1:] or claim.glossed:
+        return subjects
+    own = [measure for subject in subjects for measure in subject]
+    if numeral.is_factor:
+        return [own]
+    own += measures.knob if K.DEED in value.marks else []
+    if statement.kinds & FOREIGN and not (K.IT in statement.kinds or statement.rivals):
+        return [own + measures.results]
+    return [own + claim.topic.cited if numeral.digits > 1 else own]
+
+
+def is_aside(claim: Claim, value: Value) -> bool:
+    """Whether it is given as no result: as a total, a mark to compare with, or a lesson's own."""
+    statement, facts, numeral = claim.statement, claim.reading.facts, value.numeral
+    is_total = numeral.value in claim.measures.totals and not numeral.is_factor
+    is_end = value.side and len(value.peers) == 1
+    if (
+        is_total
+        and not is_end
+        and any(measure.heads & {"right", "wrong"} for measure in claim.tied)
+    ):
+        return True  # The 45 in "5 of 45 wrong".
+    if value.is_distance:
+        return _is_idle_factor(claim, value)
+    is_given = is_total or any(map(numeral.equals, facts.constants))
+    if value.rival:
+        names = statement.names_in(value.rival.at, value.rival.end) - UNITS
+        is_result = any(not measure.is_setting for measure in claim.measures.meant(names))
+        is_round = replace(numeral, rough=True).digits < 3
+        return not (is_result or K.OLD in value.marks) and (is_round or facts.is_known(numeral))
+    if K.NOT in value.marks and not value.is_source:
+        return _is_truly_denied(claim, value)
+    if _is_misstated_setting(claim, value):
+        return True
+    if value.side:  # Only as in "it is within 50 to 350".
+        is_range = K.IS in statement.kinds and not (claim.named or claim.tied or statement.ways)
+        return is_range and is_given and numeral.digits > 1
+    if _is_given_as_result(claim, value, is_given):
+        return False
+    if numeral.casual or (numeral.percent and K.POINTS not in value.marks):
+        return not numeral.percent
+    is_result = numeral.digits > 2 and facts.is_result(numeral)
+    return is_given or (facts.is_printed(numeral) and not is_result)
+
+
+def _is_idle_factor(claim: Claim, value: Value) -> bool:
+    statement, numeral = claim.statement, value.numeral
+    if numeral.percent and numeral.casual and K.BY not in value.marks and not statement.rivals:
+        subjects = subjects_of(claim, Way(value.at, K.CHANGED))  # 跌破九成 gives an accuracy.
+        if subjects and all(any(m.is_stated(value, Side.NEW) for m in own) for own in subjects):
+            return True
+    is_denied = (
+        numeral.is_factor and K.FROM in value.marks and not value.is_source
+    )  # "Half, rather than a quarter"
+    is_deed = numeral.casual and numeral.times and K.ME in value.marks and not statement.ways
+    return is_denied or is_deed or (statement.mood is Mood.EXPLANATION and not claim.named_kinds)
+
+
+def _is_truly_denied(claim: Claim, value: Value) -> bool:
+    """The result is not that number, and did not pass it on its way."""
+    number = number_of(value)
+    own = (m for subject in subjects_of(claim, Way(value.at, K.CHANGED)) for m in subject)
+    return any(
+        not m.is_stated(value, Side.NEW)
+        and not (K.TO in value.marks and min(m.old, m.new) < number < max(m.old, m.new))
+        for m in own
+    )
+
+
+def _is_misstated_setting(claim: Claim, value: Value) -> bool:
+    """A wrong value of the knob is judged, and charged, as that alone."""
+    values, settings = claim.statement.values, claim.reading.ties.settings
+    if claim.topic.cited or claim.named_kinds or claim.reading.facts.is_result(value.numeral):
+        return False
+    at = values.index(value)
+    partner = values[at + 1] if value.is_source else values[at - 1] if value.side else None
+    has_both = len(set[Side]().union(*settings.values())) > 1
+    return partner in settings or (bool(value.marks & {K.OLD, K.NEW}) and not has_both)
+
+
+def _is_given_as_result(claim: Claim, value: Value, is_given: bool) -> bool:
+    """Then it does not help that the notebook has the same number somewhere else."""
+    statement, measures, numeral = claim.statement, claim.measures, value.numeral
+    follows_way = kind_at(statement.words, value.at - 1) in DIRECTIONS | {K.THAN}
+    if follows_way or (K.STILL in value.marks and not numeral.casual):
+        return True
+    if K.AT in value.marks:
+        return False
+    names, unit = claim.reading.ties.names_of(statement, value), statement.unit_of(value)
+    if unit and "assert" not in unit.names and K.THING not in statement.kinds:
+        is_found = K.FOUND in statement.kinds and (numeral.casual or not is_given)
+        if is_found or unit.names & counted() & measures.heads - {"rows"}:
+            return True
+    heads = [{head for m in measures.meant(own) for head in m.heads & own} for own in names]
+    is_rows = any("rows" in own and len(all_) > 1 for own, all_ in zip(heads, names, strict=True))
+    if is_rows or (numeral.count and numeral.value < _FEW and not numeral.casual):
+        return True
+    if claim.tied or (numeral.casual and K.UNKNOWN in statement.kinds):
+        return False
+    is_timed = value.marks & {K.OLD, K.NEW, K.WAS} and not (any(names) or statement.kinds & FOREIGN)
+    return bool(is_timed) or all(own - {"rows"} for own in heads)

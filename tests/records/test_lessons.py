@@ -1,0 +1,289 @@
+"""Records about lessons that are not ours, whose results go by names that we may not know."""
+
+import os
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from autograder.checks.experiment.facts import Facts, Outcome
+from autograder.checks.experiment.knobs import Turn, judge_values
+from autograder.checks.experiment.quotes import Quoting, tally
+from autograder.checks.finding import Cause
+from autograder.runs import Observation
+from autograder.tables import Knob, Quantity
+from autograder.values.codec import encode
+
+
+def seen(value):
+    return Observation(1, encode(value))
+
+
+def result(probe, en, zh, old, new, **more):
+    return Outcome(Quantity(probe=probe, title={"en": en, "zh": zh}, **more), seen(old), seen(new))
+
+
+def lesson(knob, old, new, *outcomes, unmoved=()):
+    turn = Turn(Knob(probe=knob), seen(old), seen(new))
+    return turn, Facts(outcomes, turn.setting, constants=[60, 90, 250], unmoved=unmoved)
+
+
+SCREENING = lesson(
+    *("CUT", 0.6, 0.35),
+    result("rec", "Recall", "召回率", 63 / 80, 73 / 80),
+    result("prec", "Precision", "精确率", 63 / 67, 73 / 86),
+    result("fn", "False negatives", "假阴性数", 17, 7),
+    result("fp", "False positives", "假阳性数", 4, 13),
+    unmoved=[result("PENALTY", "the penalty", "惩罚", 2.5, 2.5)],
+)
+NEIGHBOURS = lesson(
+    *("K", 3, 9),
+    result("test_acc", "Test accuracy", "测试准确率", 231 / 250, 219 / 250),
+    result("train_acc", "Training accuracy", "训练准确率", 0.9875, 0.9125),
+    result("n_train", "Training rows", "训练行数", 80, 80),
+)
+CODEBOOK = lesson(
+    *("COLOURS", 16, 4),
+    result("kept_pct", "Detail kept", "细节保留率", 91.37, 68.52, better="higher"),
+    result("ratio", "Size ratio", "压缩比", 6.1, 11.8),
+    result("n_sv", "Support pixels", "支持像素数", 412, 166),
+    result("span", "Band width", "色带宽度", 7.45, 19.62),
+)
+
+
+def passes(record, lesson):
+    turn, facts = lesson
+    values = judge_values(turn, record, "", facts.outcomes)
+    return values.cause is Cause.RIGHT and tally(record, facts).quoting is Quoting.REAL
+
+
+@pytest.mark.parametrize(
+    ("true", "false"),
+    [
+        ("漏诊17→7，误报4→13", "误报17→7，漏诊4→13"),
+        ("17 misses before, 7 after", "7 misses before, 17 after"),
+        ("FN 17 → 7, FP 4 → 13; total mistakes fell", "FN 17 → 7, FP 4 → 13; total mistakes rose"),
+        ("recall 0.91, above 90%", "recall 0.91, above 95%"),
+        ("recall 0.91, 10 fewer misses", "recall 0.91, 7 fewer misses"),
+        ("recall 0.91; false alarms more than tripled", "recall 0.91; false alarms doubled"),
+        ("recall 0.91 (was 0.79)", "recall 0.91, and not one case was missed"),
+        ("recall 0.79 → 0.91", "recall 0.79 → 0.35"),
+        ("召回率0.79→0.91，精确率降了", "召回率0.79→0.91，所有病人都查到了"),
+    ],
+)
+def test_the_two_kinds_of_error_are_kept_apart(true, false):
+    assert passes(f"CUT 0.6 → 0.35. {true}", SCREENING)
+    assert not passes(f"CUT 0.6 → 0.35. {false}", SCREENING)
+
+
+def test_the_change_may_not_be_put_down_to_another_setting():
+    assert not passes("PENALTY 0.6 → 0.35. recall 0.79 → 0.91", SCREENING)
+
+
+@pytest.mark.parametrize(
+    ("true", "false"),
+    [
+        ("K=3时测试准确率92.4%，K=9时87.6%", "K=3时训练准确率92.4%，K=9时87.6%"),
+        ("3 → 9: train_acc=0.9125 test_acc=0.876", "3 → 9: train_acc=0.876 test_acc=0.9125"),
+        ("3 → 9, test 0.876 vs 0.924", "3 → 9, test 0.924 vs 0.876"),
+        ("3 → 9, test 0.876, 12 more wrong", "3 → 9, test 0.876, 31 more wrong"),
+        ("3→9，测试0.876，250张里错31张", "3→9，测试0.876，250张里错219张"),
+        ("3 → 9, test 0.876, 80 training rows", "3 → 9, test 0.876, 90 training rows"),
+        ("3→9，测试0.876，训练跌得比测试多", "3→9，测试0.876，测试跌得比训练多"),
+        ("3→9，测试0.876，训练0.9125", "3→9，测试0.876，训练集全部分对"),
+        ("3 → 9, test 0.876, training fell too", "3 → 9, test 0.876, training stayed at 0.95"),
+        ("K = 9 instead of 3; test 0.876", "K = 7 instead of 3; test 0.876, 9 points lower"),
+        ("3 → 9. Didn't expect this: test fell to 0.876", "3 → 9. Didn't expect this: test 0.866"),
+        ("3 → 9, test 0.876, accuracy fell on both sets", "3 → 9, test 0.876, test loss 0.876"),
+        (
+            "3 → 9\n# Test\nBefore: 0.924\nAfter: 0.876",
+            "3 → 9\n# Test\nBefore: 0.924\nAfter: 0.9125",
+        ),
+        ("3 → 9, test 0.876, nope", "3 → 9, test 0.876, a bit wiser"),
+    ],
+)
+def test_training_and_test_results_are_kept_apart(true, false):
+    assert passes(true, NEIGHBOURS)
+    assert not passes(false, NEIGHBOURS)
+
+
+@pytest.mark.parametrize(
+    ("true", "false"),
+    [
+        ("detail 91.37% → 68.52%", "detail 68.52% → 91.37%"),
+        ("detail 68.5%, so it got worse", "detail 68.5%, so it got better"),
+        ("detail 68.5%, down 22.85 points", "detail 68.5%, down 32.85 points"),
+        ("压缩比6.1倍→11.8倍", "压缩比6.1倍→14.8倍"),
+        ("support pixels 412 → 166", "support pixels 7.45 → 19.62"),
+        ("支持像素412→166，宽度变大", "支持像素412→166，宽度变小"),
+        ("像素412→166，只剩四成", "像素412→166，只剩十分之一"),
+        ("pixels 412 → 166, down about two thirds", "pixels 412 → 166, down to zero"),
+        ("pixels 412 → 166", "pixels 412 → 166, so the file takes more space"),
+    ],
+)
+def test_a_result_is_known_by_its_title_alone(true, false):
+    assert passes(f"16 → 4. {true}", CODEBOOK)
+    assert not passes(f"16 → 4. {false}", CODEBOOK)
+
+
+def test_better_is_not_guessed_where_neither_name_nor_rubric_says():
+    assert not passes("16 → 4. The band width got better, 7.45 to 19.62", CODEBOOK)
+    assert not passes("16 → 4. The band width got worse, 7.45 to 19.62", CODEBOOK)
+
+
+STYLES = [
+    ("{name} {way} from {old} to {new}", "rose", "fell"),
+    ("{name} is now {new}, {way} from {old}", "up", "down"),
+    ("{name} went {way}: {old} → {new}", "up", "down"),
+    ("{name} was {old} and is now {new}, which is {way}", "higher", "lower"),
+    ("{name}从{old}{way}到{new}", "升", "降"),
+    ("{name}变{way}了（{old}→{new}）", "大", "小"),
+    ("{name}现在是{new}，比原来的{old}{way}", "高", "低"),
+]
+
+
+def invented(rng):
+    """A lesson with made-up names, and a sentence about each result with at most one slip."""
+    names = rng.sample(["glim", "brontle", "saffle", "torvane", "quillet"], 3)
+    ends = {name: rng.sample(range(1100, 9900, 37), 2) for name in names}
+    outcomes = [result(name, name, name, old / 100, new / 100) for name, (old, new) in ends.items()]
+    slip, sentences = rng.choice([None, None, "way", "order", "name", "number"]), []
+    for name, (old, new) in ends.items():
+        style, up, down = rng.choice(STYLES)
+        own = slip if name == names[1] else None
+        way = up if (new > old) != (own == "way") else down
+        old, new = (new, old) if own == "order" else (old, new + 11 * (own == "number"))
+        name = names[0] if own == "name" else name
+        sentences.append(style.format(name=name, way=way, old=old / 100, new=new / 100))
+    record = "STEP 2 → 5. " + rng.choice([". ", "；", "\n- "]).join(sentences)
+    return record, lesson("STEP", 2, 5, *outcomes), slip
+
+
+def test_a_record_passes_exactly_if_it_has_no_slip():
+    rng = random.Random(7)
+    for _ in range(300):
+        record, facts, slip = invented(rng)
+        assert passes(record, facts) == (slip is None), (slip, record)
+
+
+def test_no_verdict_depends_on_the_order_of_a_set():
+    script = (
+        "from records.test_typed import TYPED, experiment, tally\n"
+        "for row in TYPED['record']:\n"
+        "    told = tally(row['text'], experiment(row.get('ran', 'A900'))[1])\n"
+        "    print(told.quoting, ascii(told.unmatched))\n"
+    )
+    outputs = {
+        subprocess.check_output(
+            [sys.executable, "-c", script],
+            cwd=Path(__file__).parents[1],
+            env=os.environ | {"PYTHONHASHSEED": seed},
+        )
+        for seed in "12"
+    }
+    assert len(outputs) == 1
+
+
+TRAINING = lesson(
+    *("EPOCHS", 10, 20),
+    result("acc", "Accuracy", "准确率", 0.9012, 0.9534),
+    result("loss", "Loss", "损失", 0.3521, 0.1893),
+)
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "epochs\t{}\t{}\n10\t0.901\t0.352\n20\t0.953\t0.189",
+        "epochs,{},{}\n10,0.901,0.352\n20,0.953,0.189",
+        "epochs {} {}\n10 0.901 0.352\n20 0.953 0.189",
+        "   epochs  {}   {}\n0      10  0.901  0.352\n1      20  0.953  0.189",
+        "10 → 20\n       before  after\n{}  0.901   0.953\n{}  0.352   0.189",
+        "<table><tr><th>epochs</th><th>{}</th><th>{}</th></tr>\n"
+        "<tr><td>10</td><td>0.901</td><td>0.352</td></tr>"
+        "<tr><td>20</td><td>0.953</td><td>0.189</td></tr></table>",
+        "10 → 20, 0.901 → 0.953 ({})\n0.352 → 0.189 ({})",
+    ],
+)
+def test_a_number_belongs_to_its_column_in_any_layout(layout):
+    assert passes(layout.format("accuracy", "loss"), TRAINING)
+    assert not passes(layout.format("loss", "accuracy"), TRAINING)
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "10 → {}\n20 → {}",
+        "epochs=10 -> {:.0%}, epochs=20 -> {:.0%}",
+        "10 vs 20: accuracy {} vs {}",
+        "10 → 20, accuracy np.float64({}) -> np.float64({})",
+        "10 → 20, accuracy tensor({}, grad_fn=<Mean>) → tensor({})",
+        "Run 1: 10 epochs, accuracy {}. Run 2: 20 epochs, accuracy {}",
+    ],
+)
+def test_a_number_belongs_to_its_run_in_any_layout(layout):
+    assert passes(layout.format(0.901, 0.953), TRAINING)
+    assert not passes(layout.format(0.953, 0.901), TRAINING)
+
+
+@pytest.mark.parametrize(
+    ("true", "false"),
+    [
+        ("accuracy 0.901 → 0.953", "recall 0.901 → 0.953"),
+        ("accuracy 90.1% → 95.3%", "accuracy 0.901% → 0.953%"),
+        ("loss 0.189, it still fell", "accuracy 0.953, the loss still rose"),
+        (
+            "loss 0.189. I expected it to fall, and it did",
+            "loss 0.189. I expected a rise, and it did",
+        ),
+        ("损失0.189。我以为损失会降，果然如此", "损失0.189。我以为损失会升，果然如此"),
+        ("损失0.189，减少0.163", "损失0.189，减少0.189"),
+        ("loss 0.189; 20 epochs is better", "loss 0.189; 20 epochs is worse"),
+        ("loss 0.352 → 0.189", "loss 0.352 → nan"),
+    ],
+)
+def test_true_numbers_excuse_no_false_word(true, false):
+    assert passes(f"10 → 20. {true}", TRAINING)
+    assert not passes(f"10 → 20. {false}", TRAINING)
+
+
+@pytest.mark.parametrize("end", [float("nan"), float("inf"), 3e40])
+def test_a_loss_may_blow_up(end):
+    facts = lesson("RATE", 0.1, 1.5, result("loss", "Loss", "损失", 0.0312, end))
+    assert passes("0.1 → 1.5, loss 0.0312 → nan", facts)
+    assert not passes("0.1 → 1.5, loss nan → 0.0312", facts)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ("poly", "rbf", ("poly", "'RBF'")),
+        (None, 3, ("None", "3")),
+        (4, None, ("4", "不限")),
+        (True, False, ("True", "False")),
+    ],
+)
+@pytest.mark.parametrize(
+    "layout", ["SETTING {} → {}, accuracy 0.901 → 0.953", "{1}: 0.953\n{0}: 0.901"]
+)
+def test_a_value_of_the_knob_may_be_a_word(old, new, said, layout):
+    facts = lesson("SETTING", old, new, TRAINING[1].outcomes[0])
+    assert passes(layout.format(*said), facts)
+    assert not passes(layout.format(*reversed(said)), facts)
+
+
+def test_a_result_on_another_scale_is_no_invention():
+    scores = lesson("K", 3, 7, result("acc", "Accuracy", "准确率", 85.33, 78.67))
+    assert passes("3 → 7, accuracy 0.8533 → 0.7867", scores)
+    _, facts = lesson("K", 3, 7, result("mse", "MSE", "均方误差", 5.5589e9, 4.9012e9))
+    assert tally("3 → 7, MSE 5559 → 4901", facts).quoting is Quoting.MIXED
+    assert tally("3 → 7, MSE 6559 → 3901", facts).quoting is Quoting.INVENTED
+
+
+def test_the_order_of_the_results_is_checked():
+    record = "2 → 5, ridge MAE 8.25 → {}, tree MAE 6.75. The ranking is the same."
+    for ridge, holds in ((7.25, True), (5.25, False)):
+        outcomes = result("a", "Ridge MAE", "", 8.25, ridge), result("b", "Tree MAE", "", 6.5, 6.75)
+        assert passes(record.format(ridge), lesson("K", 2, 5, *outcomes)) is holds
