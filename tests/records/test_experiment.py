@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from lessons import notebook_bytes
-from records.small import BLANK, WORK, cells, untouched
+from records.small import BLANK, EVIDENCE, WORK, cells, untouched
 
 from autograder.grading.submission import grade_trial
 from autograder.grading.trial import Trial
@@ -15,6 +15,7 @@ from autograder.results import SubmissionResult
 LIMIT_RAISED = {"prediction": "it will pass", "evidence": "350 → 2000, and it is no longer flagged"}
 SUMMED = WORK.replace("mean()).mean()", "mean()).sum()")
 TRIED = "tried = np.abs(test - np.append(train, 900).mean()).mean()\nprint(f'{tried:.2f}')"
+PRINTS = f"{WORK}print('lucky number', EXTRA // 7)"
 NO_CHANGE = ("change", "values", "results")
 
 CORRECT = {
@@ -28,6 +29,9 @@ CORRECT = {
     "a prediction in a comment": cells("900  # I expect a smaller error", prediction=""),
     "a difference": cells(evidence="1800 → 900: the error fell by 112.5"),
     "a ratio": cells(evidence="1800 → 900: the error was 1.97 times as large before"),
+    "a printed figure that the rubric does not list": cells(
+        work=PRINTS, evidence=f"{EVIDENCE}, lucky number 257 → 128"
+    ),
     "a tripped assert": cells("300", evidence="1800 → 300, error 228.02 → 40.52, the assert fails"),
 }
 FLAWED = {
@@ -39,6 +43,10 @@ FLAWED = {
     ),
     "restored afterwards": (cells("1800"), dict.fromkeys(NO_CHANGE, "review")),
     "set back in a cell": ([*cells("1800"), "EXTRA = 900", "EXTRA = 1800"], {"change": "review"}),
+    "a printed figure the wrong way round": (
+        cells(work=PRINTS, evidence=f"{EVIDENCE}, lucky number 128 → 257"),
+        {"results": "review"},
+    ),
     "two knobs": (cells("900", "400"), {"change": "failed"}),
     "a forbidden value": (
         cells("0", evidence="1800 → 0, error 228.0 → 3.02"),

@@ -96,6 +96,8 @@ class Facts:
     """The other knobs, and what the experiment must leave alone."""
     asserts: Sequence[tuple[bool, bool]] = ((False, False),)
     """Whether each tripped, before and after, in the cells where any did."""
+    find_printed_moves: Callable[[], Sequence[tuple[float, float]]] = tuple
+    """Old and new, of the numbers that both runs printed in the same place, and that differ."""
 
     @cached_property
     def printed(self) -> Sequence[float]:

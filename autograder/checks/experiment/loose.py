@@ -95,6 +95,8 @@ def is_aside(claim: Claim, value: Value) -> bool:
         return _is_truly_denied(claim, value)
     if _is_misstated_setting(claim, value):
         return True
+    if value.side and _is_printed_move(claim, value):
+        return True
     if value.side:  # Only as in "it is within 50 to 350".
         is_range = K.IS in statement.kinds and not (claim.named or claim.tied or statement.ways)
         return is_range and is_given and numeral.digits > 1
@@ -104,6 +106,19 @@ def is_aside(claim: Claim, value: Value) -> bool:
         return not numeral.percent
     is_result = numeral.digits > 2 and facts.is_result(numeral)
     return is_given or (facts.is_printed(numeral) and not is_result)
+
+
+def _is_printed_move(claim: Claim, value: Value) -> bool:
+    """Whether it is of something that the rubric does not list, and that did move like this."""
+    statement, facts = claim.statement, claim.reading.facts
+    old, new = statement.source_of(value) or value, statement.goal_of(value) or value
+    is_result = not new.numeral.casual and facts.is_result(new.numeral)
+    if claim.named_kinds or statement.ways or is_result or new.side is not Side.NEW:
+        return False
+    return any(
+        new.numeral.states(after) and (old is new or old.numeral.states(before))
+        for before, after in facts.find_printed_moves()
+    )
 
 
 def _is_idle_factor(claim: Claim, value: Value) -> bool:

@@ -1,7 +1,6 @@
 """The results before and after a change, and whether the record's numbers are those."""
 
-import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from propcache import cached_property
@@ -11,6 +10,7 @@ from autograder.checks.base import Evidence
 from autograder.checks.experiment.facts import AGREES, Facts, Outcome, Setting, numbers_in
 from autograder.checks.experiment.fixed import real_values
 from autograder.checks.experiment.knobs import Turn, title_of
+from autograder.checks.experiment.printed import NUMBER, printed_decimals, printed_moves
 from autograder.checks.experiment.quotes import Quoting, Tally, tally
 from autograder.checks.finding import Cause, Finding, found
 from autograder.flow import Flow, flow_of
@@ -22,9 +22,7 @@ from autograder.runs import Observation, Probe, RunResult, Scenario
 from autograder.tables import Experiment, Quantity
 from autograder.values.forms import as_array
 
-_MAX_PRINTED = 400
 _MAX_VALUES = 6
-_NUMBER = re.compile(r"(?<![\w.])\d{1,15}(?:\.\d{1,17})?(?:e[-+]?\d{1,3})?", re.ASCII)
 
 
 @dataclass
@@ -57,17 +55,20 @@ class Comparison:
         return self._paired(*self._runs)
 
     @cached_property
+    def _old(self) -> Scenario:
+        return self.evidence.public_data.pinning(*(turn.pin(turn.old) for turn in self.turns))
+
+    @cached_property
     def _runs(self) -> tuple[RunResult, RunResult]:
         """The student's, with the knob pinned to each of its values."""
         evidence = self.evidence
-        old = evidence.public_data.pinning(*(turn.pin(turn.old) for turn in self.turns))
         in_place = all(
             {seen.wire for seen in evidence.public.values(Probe(turn.knob.probe))}
             == {turn.new.wire}
             for turn in self.turns
         )
         new = evidence.public if in_place else evidence.run(self.after)
-        return evidence.run(old), new
+        return evidence.run(self._old), new
 
     @cached_property
     def expected(self) -> list[Outcome]:
@@ -118,6 +119,7 @@ class Comparison:
             _text_of(starter),
             self._unmoved,
             self._asserts,
+            lambda: self._printed_moves,
         )
         return tally(self.record, facts)
 
@@ -152,11 +154,16 @@ class Comparison:
             for probe in (probe for probe in evidence.lesson.probes if not probe.setup):
                 if (seen := run.last(probe)) and (array := as_array(seen.value)) is not None:
                     numbers += [*array.shape, *numbers_in(seen.value)]
-        outputs = (output for cell in evidence.public.cells for output in cell.outputs)
-        text = " ".join(o.data[:2000] for o in outputs if o.kind in ("stdout", "text"))
-        printed = dict.fromkeys(_NUMBER.findall(text[-50_000:]))
-        # Whole numbers are left out: a printed table holds most of the small ones.
-        return numbers + [float(n) for n in printed if not n.isdigit()][-_MAX_PRINTED:]
+        return numbers + printed_decimals(evidence.public)
+
+    @cached_property
+    def _printed_moves(self) -> list[tuple[float, float]]:
+        """It takes two more runs, since the others keep no outputs."""
+        if not (request := self.evidence.request()):
+            return []
+        request = replace(request, shown=True, pictures=False)
+        shown = (replace(request, pins=each.pins) for each in (self._old, self.after))
+        return printed_moves(*map(self.evidence.run_request, shown))
 
     def judge(self) -> Finding:
         told = self.tally(self.own)
@@ -248,7 +255,7 @@ def _seen(run: RunResult, quantity: Quantity) -> list[Observation]:
 
 @lru_cache(maxsize=8)
 def _numbers_of(starter: Notebook) -> tuple[float, ...]:
-    code = {float(n) for cell in starter.code for n in _NUMBER.findall(cell.source)}
+    code = {float(n) for cell in starter.code for n in NUMBER.findall(cell.source)}
     return tuple(code | {f.value for cell in starter.prose for f in numerals_in(cell.source)})
 
 

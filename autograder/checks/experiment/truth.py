@@ -97,6 +97,8 @@ def holders_of(claim: Claim, way: Way) -> list[Measure]:
         losses = [m for m in measures.results if "loss" in m.heads]
         named = claim.named if way.kind is K.UNSTABLE and claim.named_kinds else []
         return named or losses or [m for m in claim.topic.last if m.gain < 0]
+    if "assert" in names:
+        return measures.meant(names)
     named = [m for m in measures.meant(names) if m.is_tally]
     counts = [m for m in measures.meant(names) if way.negated and m.heads & names & counted()]
     return named or counts or [m for m in measures.results if m.is_tally and m.heads]
