@@ -113,7 +113,9 @@ class _Reader:
         end = skip(words, at, {K.NAME, K.TOPIC, K.THING, K.LENGTH} | JOINS)
         while words[end - 1].kind is not K.NAME:
             end -= 1
-        subjects: list[set[str]] = [{PEAK} if kind_at(words, at - 1) is K.BEST else set()]
+        subjects: list[set[str]] = [
+            {PEAK} if kind_at(words, at - 1) in (K.BEST, K.HIGHEST) else set()
+        ]
         for word in words[at:end]:
             if word.name:
                 subjects[-1].add(word.name)

@@ -50,6 +50,8 @@ class Kind(Enum):
     """A list has something in it, or an `assert` tripped."""
     SETTLED = auto()
     UNSTABLE = auto()
+    OPPOSITE = auto()
+    """To the way before it."""
     OTHERWISE = auto()
     """Some way that we cannot name: "heavier", 变重了."""
     # What goes with a way or with a number.
@@ -135,7 +137,13 @@ EXTREMES = {Kind.BEST, Kind.WORST, Kind.LOWEST, Kind.HIGHEST}
 JUDGEMENTS = {Kind.BETTER, Kind.WORSE, Kind.BEST, Kind.WORST}
 STATES = {Kind.FOUND, Kind.SETTLED, Kind.UNSTABLE}
 LIKENESSES = {Kind.EQUAL, Kind.CLOSE, Kind.CLOSER, Kind.FURTHER}
-WAYS = DIRECTIONS | EXTREMES | STATES | LIKENESSES | {Kind.SAME, Kind.CHANGED, Kind.OTHERWISE}
+WAYS = (
+    DIRECTIONS
+    | EXTREMES
+    | STATES
+    | LIKENESSES
+    | {Kind.SAME, Kind.CHANGED, Kind.OPPOSITE, Kind.OTHERWISE}
+)
 DEGREES = {Kind.MUCH, Kind.CLEARLY, Kind.SLIGHTLY, Kind.ABOUT}
 TIMES = {Kind.OLD, Kind.NEW}
 JOINS = {Kind.AND, Kind.WITH, Kind.SLASH, Kind.COMMA}

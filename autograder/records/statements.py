@@ -183,7 +183,9 @@ class Statement:
 
     def unit_of(self, value: Value) -> Phrase | None:
         """The names that may belong to the number before them: "97 steps", "0.89 on test"."""
-        return self.phrase_after(value.at, BEFORE_UNIT)
+        verb = self.phrase_after(value.at, BEFORE_UNIT | {K.IS, K.WAS})  # "9 digits were wrong"
+        is_verb = verb and verb.names & {"right", "wrong"}
+        return verb if is_verb else self.phrase_after(value.at, BEFORE_UNIT)
 
     def value_before(self, phrase: Phrase) -> Value | None:
         return next((value for value in self.values if self.unit_of(value) is phrase), None)

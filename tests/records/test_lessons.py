@@ -70,6 +70,14 @@ def passes(record, lesson):
         ("recall 0.91; false alarms more than tripled", "recall 0.91; false alarms doubled"),
         ("recall 0.91 (was 0.79)", "recall 0.91, and not one case was missed"),
         ("recall 0.79 → 0.91", "recall 0.79 → 0.35"),
+        ("recall 0.91, 17 misses before and 7 now", "recall 0.91, 17 misses before and none now"),
+        ("recall 0.91, 7 misses instead of 17", "recall 0.91, a single miss instead of 17"),
+        (
+            "recall rose to 0.91, precision went the other way",
+            "FP rose to 13, recall went the other way",
+        ),
+        ("recall 0.91, 7 misses", "recall 0.91, the only figure that moved"),
+        ("recall 0.91, higher than before", "recall 0.91, and the gain is smaller than the drop"),
         ("召回率0.79→0.91，精确率降了", "召回率0.79→0.91，所有病人都查到了"),
     ],
 )
@@ -280,6 +288,12 @@ def test_a_result_on_another_scale_is_no_invention():
     _, facts = lesson("K", 3, 7, result("mse", "MSE", "均方误差", 5.5589e9, 4.9012e9))
     assert tally("3 → 7, MSE 5559 → 4901", facts).quoting is Quoting.MIXED
     assert tally("3 → 7, MSE 6559 → 3901", facts).quoting is Quoting.INVENTED
+
+
+def test_a_count_is_not_excused_by_being_a_value_of_the_knob():
+    facts = lesson("DEPTH", 4, 1, result("n", "Leaves", "叶子数", 9, 2), TRAINING[1].outcomes[0])
+    assert passes("4 → 1, accuracy 0.953, with 2 leaves", facts)
+    assert not passes("4 → 1, accuracy 0.953. It has 1 leaf", facts)
 
 
 def test_the_order_of_the_results_is_checked():

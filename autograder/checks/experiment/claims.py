@@ -7,7 +7,7 @@ from propcache import cached_property
 from autograder.checks.experiment.measure import PARTS, UNITS, Measure, Role
 from autograder.checks.experiment.measures import Measures
 from autograder.checks.experiment.reading import Reading
-from autograder.records.kinds import FOREIGN
+from autograder.records.kinds import DIRECTIONS, FOREIGN
 from autograder.records.kinds import Kind as K
 from autograder.records.statements import Side, Statement, Value, Way
 from autograder.records.words import counted
@@ -86,12 +86,20 @@ class Claim:
         names = self.statement.names - UNITS
         return {head for m in self.named if not m.is_setting for head in m.heads & names}
 
+    def _in_full(self, way: Way) -> Way:
+        """After a rise, "the other way" is no rise."""
+        if way.kind is not K.OPPOSITE:
+            return way
+        before = self.topic.way
+        is_clear = before and before.kind in DIRECTIONS and not (before.negated or way.negated)
+        return Way(way.at, before.kind, True) if before and is_clear else Way(way.at, K.OTHERWISE)
+
     @cached_property
     def ways(self) -> list[Way]:
         """Its own, or else one that goes without saying."""
         statement, kinds = self.statement, self.statement.kinds
         if statement.ways or self.tied or statement.is_heading:
-            return statement.ways
+            return [self._in_full(way) for way in statement.ways]
         end, negated = len(statement.words) - 1, K.NOT in kinds
         is_tally = any(m.is_tally and m.names & statement.names - UNITS - PARTS for m in self.named)
         if is_tally and kinds & {K.STILL, K.NOT, K.AT, K.IS, K.WAS} and not self.loose:
@@ -100,6 +108,9 @@ class Claim:
             return []
         if self.named_kinds & counted() and statement.negated and K.NEW not in kinds:
             return [Way(end, K.FOUND, negated)]  # "No false alarms"
+        is_none = statement.negated and kinds & {K.ALL, K.IT} and not statement.names
+        if is_none and not kinds & FOREIGN and any(m.heads & counted() for m in self.topic.last):
+            return [Way(end, K.FOUND, negated)]  # "One before, and none now"
         if kinds & FOREIGN:
             return []
         if (degree := kinds & {K.MUCH, K.SLIGHTLY}) and K.DEED not in kinds:

@@ -49,7 +49,7 @@ def movers_of(claim: Claim, value: Value) -> list[Measure]:
     for subject in _subjects(claim, way, value):
         is_count = not (numeral.is_factor or numeral.percent or K.POINTS in value.marks)
         fitting = list(filter(fits, subject + measures.retellings(subject * is_count)))
-        if own and own.kind is K.CHANGED and numeral.digits > 1:  # "They differ by 1.4"
+        if statement.ways and way.kind is K.CHANGED and numeral.digits > 1:  # "They differ by 1.4"
             fitting = fitting or [m for m in measures.gaps if m.is_stated(value, claim.side)]
         if not fitting:
             return []
@@ -139,8 +139,9 @@ def _is_truly_denied(claim: Claim, value: Value) -> bool:
     number = number_of(value)
     own = (m for subject in subjects_of(claim, Way(value.at, K.CHANGED)) for m in subject)
     return any(
-        not m.is_stated(value, Side.NEW)
-        and not (K.TO in value.marks and min(m.old, m.new) < number < max(m.old, m.new))
+        not min(m.old, m.new) <= number <= max(m.old, m.new)
+        if K.TO in value.marks
+        else not m.is_stated(value, Side.NEW)
         for m in own
     )
 
@@ -162,6 +163,10 @@ def _is_given_as_result(claim: Claim, value: Value, is_given: bool) -> bool:
     follows_way = kind_at(statement.words, value.at - 1) in DIRECTIONS | {K.THAN}
     if follows_way or (K.STILL in value.marks and not numeral.casual):
         return True
+    results = claim.reading.ties.results
+    olds = [results[v][0] for v in statement.values if v in results and K.FROM in v.marks]
+    if any(not any(m.is_stated(v, Side.NEW) for v in results) for m in olds):
+        return True  # "It keeps 5 of them instead of 7"
     if K.AT in value.marks:
         return False
     names, unit = claim.reading.ties.names_of(statement, value), statement.unit_of(value)

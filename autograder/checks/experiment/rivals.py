@@ -41,7 +41,7 @@ def _without_rival(claim: Claim, way: Way, measure: Measure) -> list[Pair]:
     """ "They are the same" and "it is still better" may compare two results."""
     statement, others = claim.statement, claim.measures.siblings(measure)
     if way.kind in (K.CLOSER, K.FURTHER):
-        return _against(claim, measure, others)
+        return _against(claim, measure, others if claim.named else claim.topic.cited[-2:])
     if way.kind in LIKENESSES:
         near = [m for subject in subjects_of(claim, way) for m in subject] + claim.tied
         near += claim.glossed + (
@@ -67,6 +67,8 @@ def _against_words(claim: Claim, way: Way, measure: Measure, rival: Rival) -> li
             return [Pair.change(measure)]
         others = [other for other in named if other is not measure]
         like = [other for other in others if other.heads & measure.heads]
+        if not like and way.kind is K.EQUAL and not any(other.moved for other in others):
+            return [Pair.change(measure)]  # 代价和斜率一样
         like = preferring(like, measures.siblings(measure)) or (others if len(others) == 1 else [])
         at = Side.OLD if K.OLD in kinds else Side.NEW if K.NEW in kinds else None
         return _against(claim, measure, like, at)

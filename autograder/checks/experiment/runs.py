@@ -142,11 +142,19 @@ class Runs:
             return True
         if K.STILL in value.marks and not value.bound:
             return sides == {Side.NEW} and any(self._partners(value))
-        if sides == {place.stretch.side or Side.NEW}:
+        if sides == {place.stretch.side or Side.NEW} or self._glosses_old(value):
             return True
         if place.stretch.side is Side.OLD:
             return any(other in place.stretch.values for other in self._partners(value)[0])
         return self._is_in_order(value, measure)
+
+    def _glosses_old(self, value: Value) -> bool:
+        """As 0.85 does in "from depth 2 (0.85) to depth 3"."""
+        values, statement = list(self._places), self._places[value].statement
+        before = values[values.index(value) - 1]
+        is_gloss = statement.opener is K.OPEN and len(statement.values) == 1 and before is not value
+        is_old = self._ties.results[value][0].is_stated(value, Side.OLD)
+        return is_gloss and is_old and K.FROM in before.marks and not before.is_source
 
     def _is_in_order(self, old: Value, measure: Measure) -> bool:
         """The old number comes first, unless something sets it against the new one."""

@@ -5,23 +5,25 @@ direction or comparison must be true in some way in which it can be read. What c
 needs a person.
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from itertools import pairwise, zip_longest
+from itertools import zip_longest
 
 from autograder.checks.experiment.claims import Claim, Topic
 from autograder.checks.experiment.loose import is_aside, movers_of
 from autograder.checks.experiment.measure import UNITS, Measure, Role
 from autograder.checks.experiment.reading import Reading
 from autograder.checks.experiment.subjects import subjects_of
-from autograder.checks.experiment.truth import holders_of, way_holds
+from autograder.checks.experiment.truth import holders_of, is_only_change, way_holds
 from autograder.records.clauses import Mood
 from autograder.records.kinds import DIRECTIONS, EXTREMES, FOREIGN, NOUNS, STATES, kind_at
 from autograder.records.kinds import Kind as K
 from autograder.records.statements import Statement, Value, Way
 
 _DEEDS = {K.ME, K.DEED}
+_LETTERS = {K.NAME: "n", K.NUMBER: "1", K.UNKNOWN: "?", K.FROM: ">", K.TO: ">"}
 _INTERJECTION = 4
 """Fewer unknown characters than this, an English word being two, say nothing by themselves."""
 
@@ -75,7 +77,11 @@ class Account:
             holds = way_holds(claim, way, movers.get(way, []))
             if holds is False:
                 yield Doubt(Fault.UNTRUE, statement)
-            elif not holds or (not movers.get(way) and _has_unknown_subject(claim, way)):
+            elif not holds or (
+                not is_only_change(claim, way)
+                and not movers.get(way)
+                and _has_unknown_subject(claim, way)
+            ):
                 yield Doubt(Fault.UNCHECKED, statement)
         if _is_unread(claim, is_checked=bool(ways) or any(movers.values())):
             yield Doubt(Fault.UNCHECKED, statement)
@@ -127,7 +133,11 @@ def _is_manner(claim: Claim, way: Way) -> bool:
     if way.kind is K.EQUAL:  # "Twice as large as before"
         return any(numeral.is_factor for numeral in amounts)
     if way.kind is K.CHANGED:  # "I changed it"
-        is_told = way.degree or (claim.named and not statement.kinds & _DEEDS)
+        is_told = (
+            way.degree
+            or is_only_change(claim, way)
+            or (claim.named and not statement.kinds & _DEEDS)
+        )
         return bool(claim.settings or kinds & DIRECTIONS) or not is_told
     if way.kind is K.SAME:  # "It stayed lower"
         others = (other for other in claim.ways if other.kind not in (K.SAME, K.CHANGED))
@@ -167,7 +177,18 @@ def _is_unread(claim: Claim, is_checked: bool) -> bool:
     statement, kinds, first = claim.statement, claim.statement.kinds, claim.statement.words[0]
     if claim.tied and (statement.negated or _has_unknown_verb(claim)):
         return True
-    if (claim.tied or is_checked) and claim.measures.lacks(statement.names):
+    if (claim.tied or is_checked or statement.mood is Mood.REPORT) and claim.measures.lacks(
+        statement.names
+    ):
+        return True
+    is_cut = claim.following and claim.following.opener is K.OPEN  # 比它（6.5）低
+    has_two = sum(way.kind in DIRECTIONS for way in claim.ways) > 1  # "The gain is bigger than"
+    if (
+        statement.rivals
+        and statement.mood is not Mood.EXPLANATION
+        and not statement.values
+        and (has_two or not (is_checked or is_cut))
+    ):
         return True
     if statement.mood is Mood.EXPLANATION:
         return bool(claim.named_kinds) and K.ALL in kinds and not (is_checked or statement.values)
@@ -187,7 +208,7 @@ def _is_unread(claim: Claim, is_checked: bool) -> bool:
 
 
 def _has_unknown_verb(claim: Claim) -> bool:
-    """It may give a direction: 误差由63锐挫至92."""
+    """It may give a direction: 误差由63锐挫至92. A single character after a number is its unit."""
     statement = claim.statement
-    pairs = pairwise(word.kind for word in statement.words)
-    return not statement.ways and any(a is K.UNKNOWN and b in (K.FROM, K.TO) for a, b in pairs)
+    kinds = "".join(_LETTERS.get(word.kind, " ") for word in statement.words)
+    return not statement.ways and bool(re.search(r"(?:n\?+|1\?{2,})>", kinds))

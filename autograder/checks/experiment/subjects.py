@@ -182,6 +182,8 @@ class _Search:
             return _each([m for m in every if m.gain and is_judged] or every)
         found = claim.glossed or topic.last or [m for m in claim.measures.results if not m.is_item]
         found = found + topic.last if statement.rivals else found
+        if self.way.kind in (K.CLOSER, K.FURTHER) and not statement.values:
+            found = found + topic.cited[-2:]
         has_two = sum(way.kind in DIRECTIONS for way in statement.ways) > 1
         if statement.is_of_some or has_two:
             found = found + topic.cited

@@ -74,17 +74,28 @@ class Ties:
         return value.numeral.times and not is_moved_by and any(m.sides_of(value) for m in ratios)
 
     def _place(self, statement: Statement, value: Value) -> None:
-        numeral, knob = value.numeral, self.measures.knob
+        measures, numeral, knob = self.measures, value.numeral, self.measures.knob
         found = self._fitting(statement, value)
-        source = statement.source_of(value)
-        is_knob = self.measures.facts.is_knob(numeral) and source not in self.results
+        is_goal = statement.source_of(value) in self.results
+        is_knob = measures.facts.is_knob(numeral) and not (
+            is_goal or self._counts(statement, value)
+        )
         if is_knob and not (found and self._is_result_too(statement, value, found)):
             self.settings[value] = {s for s in Side for m in knob if numeral.equals(m.at(s))}
         elif found:
             self.results[value] = found
 
+    def _counts(self, statement: Statement, value: Value) -> bool:
+        """Beside a depth of 5, "5 leaves" is no value of the knob."""
+        measures, unit = self.measures, statement.phrase_after(value.at, {K.TOPIC})
+        kinds = measures.heads & counted() - measures.knob_names - UNITS
+        is_whole = value.numeral.step >= 1 and not (value.side or K.AT in value.marks)
+        if not (unit and is_whole) or kind_at(statement.words, unit.end) is K.NUMBER:
+            return False
+        return unit.names <= kinds | UNITS and bool(unit.names & kinds)
+
     def _is_result_too(self, statement: Statement, value: Value, found: list[Measure]) -> bool:
-        """Beside a depth of 5, "5 leaves" and "leaves: 5 → 8" are still results."""
+        """Beside a depth of 5, "leaves: 5 → 8" are still results."""
         measures, values = self.measures, statement.values
         is_knob, at = measures.facts.is_knob, values.index(value)
         if (goal := statement.goal_of(value)) and not is_knob(goal.numeral):
@@ -92,9 +103,6 @@ class Ties:
         if K.TO in value.marks and at:
             return values[at - 1] in self.results
         if len(value.peers) > 2 and not all(is_knob(peer.numeral) for peer in value.peers):
-            return True
-        unit = statement.phrase_after(value.at, {K.TOPIC})
-        if unit and value.numeral.step >= 1 and unit.names & measures.heads - measures.knob_names:
             return True
         if any(names := self.names_of(statement, value)):
             is_of_knob = any(m.role is Role.KNOB for own in names for m in measures.meant(own))
@@ -152,6 +160,7 @@ class Ties:
         last = self.results.get(earlier[-1], []) if earlier else []
         if source := statement.source_of(value):
             if last:
+                last = last + self._sentence * statement.is_of_all
                 yield last + measures.retellings(last)  # "From A to B" is about one result.
                 return
             if source in self.settings and (K.FROM in source.marks or value.numeral.digits < 2):
@@ -229,12 +238,13 @@ class Ties:
     def _is_no_accident(self, statement: Statement, value: Value, measure: Measure) -> bool:
         """Some result or other is bound to be near a short number."""
         numeral = value.numeral
-        if K.NOT in value.marks and measure not in self._recent:
+        if K.NOT in value.marks and (measure not in self._recent or K.TO in value.marks):
             return False
         if numeral.digits > 1 or numeral.step < 1 or numeral.percent or value.metres:
             return True
         names = frozenset[str]().union(*self.names_of(statement, value))
-        if numeral.casual and not (value.marks & _CONTRASTS or measure.heads & names):
+        is_counted = measure.heads & names or (measure.is_tally and K.FOUND in statement.kinds)
+        if numeral.casual and not (value.marks & _CONTRASTS or value.is_source or is_counted):
             return False
         may_be_rounded = numeral.rough or (names and not numeral.count)
         return bool(may_be_rounded) or any(numeral.equals(measure.at(side)) for side in Side)

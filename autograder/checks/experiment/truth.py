@@ -24,6 +24,9 @@ def way_holds(claim: Claim, way: Way, movers: list[Measure]) -> bool | None:
     """`movers` are the results that its amount is true of."""
     if way.kind in STATES:
         return _state_holds(claim, way)
+    if is_only_change(claim, way):
+        given = {own[0] for own in claim.reading.ties.results.values()}
+        return not any(m.moved for m in claim.measures.results if m not in given and not m.is_item)
     subjects = subjects_of(claim, way)
     if movers and len(subjects) < 2:
         is_apart = way.kind in (K.CHANGED, K.WORSE) and not any(m.gain for m in movers)
@@ -34,6 +37,15 @@ def way_holds(claim: Claim, way: Way, movers: list[Measure]) -> bool | None:
     if subjects and all(True in own for own in verdicts):
         return not _others_went(claim, way, subjects)
     return False if any(False in own for own in verdicts) else None
+
+
+def is_only_change(claim: Claim, way: Way) -> bool:
+    """ "Only two lines changed" says that nothing did beyond what the record quotes."""
+    is_only = K.ONLY in claim.statement.kinds_in(0, way.at) and not (
+        claim.named_kinds or claim.tied
+    )
+    is_plain = way.kind is K.CHANGED and not (way.negated or way.degree)
+    return is_only and is_plain and not any(value.is_distance for value in claim.loose)
 
 
 def _went(claim: Claim, way: Way, measure: Measure) -> bool | None:
@@ -51,7 +63,7 @@ def _went(claim: Claim, way: Way, measure: Measure) -> bool | None:
         return True
     if way.kind in EXTREMES:
         pairs = against_all(claim, measure)
-        return all(went(pair, way) for pair in pairs) if pairs else None
+        return all(went(pair, replace(way, degree=set())) for pair in pairs) if pairs else None
     tied = (value for value, own in claim.reading.ties.results.items() if measure in own)
     is_shown = bool(statement.values) or any(len(measure.sides_of(value)) == 1 for value in tied)
     if K.MOST in way.degree:
@@ -101,6 +113,8 @@ def holders_of(claim: Claim, way: Way) -> list[Measure]:
         return measures.meant(names)
     named = [m for m in measures.meant(names) if m.is_tally]
     counts = [m for m in measures.meant(names) if way.negated and m.heads & names & counted()]
+    if way not in claim.statement.ways and not names:
+        return claim.topic.last
     return named or counts or [m for m in measures.results if m.is_tally and m.heads]
 
 
