@@ -2,9 +2,9 @@
 
     python benchmarks/records/score.py RECORDS.toml...
 
-Each record is typed into the solution of its assignment, with its knob changed. The parser has been
-tuned on the records in tuned/. Only those in unseen/ tell how it does on new ones: move a file out
-of there before changing the parser because of it.
+Each record is typed into the solution of its assignment, a shipped one or one of lessons/, with its
+knob changed. The parser has been tuned on the records in tuned/. Only those in unseen/ tell how it
+does on new ones: move a file out of there before changing the parser because of it.
 """
 
 import argparse

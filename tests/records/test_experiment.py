@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 import pytest
-from lessons import notebook_bytes
-from records.small import BLANK, EVIDENCE, WORK, cells, untouched
+from lessons import Lesson, notebook_bytes, write_lesson
+from records.small import BLANK, DATA, EVIDENCE, LOAD, RUBRIC, WORK, cells, untouched
 
 from autograder.grading.submission import grade_trial
 from autograder.grading.trial import Trial
@@ -183,3 +183,18 @@ def test_a_record_without_its_labels_goes_to_the_teacher(lesson, form):
     doubted = not_passed(graded(lesson, [*cells()[:-1], form, loose]))
     assert set(doubted.values()) == {"review"}
     assert {"values", "results"} <= doubted.keys()
+
+
+def test_a_knob_whose_value_is_a_word_is_graded_and_has_no_place_on_a_chart(runner, tmp_path):
+    rubric = RUBRIC.replace('probe = "LIMIT"', 'probe = "HOW"')
+    work = "error = getattr(np, HOW)(np.abs(np.append(train, EXTRA) - test[0]))\nflagged = []"
+
+    def notebook(how, record):
+        return [LOAD, f"EXTRA = 1800\nHOW = {how!r}", work, record]
+
+    files = {"assignments/lesson/data/jumps.csv": DATA}
+    folder = write_lesson(tmp_path, rubric, notebook("mean", BLANK), notebook("mean", BLANK), files)
+    record = "md:- Prediction: less\n- Evidence: 'mean' → 'median', error 230.3 → 33.4"
+    result = Lesson(folder, runner, tmp_path / "work").grade(*notebook("median", record))
+    assert {check.status for check in result.checks} == {"passed"}
+    assert result.experiment.knob.after_number is None

@@ -20,7 +20,7 @@ def cell_that_tries(turn: Turn, quoted: tuple[Outcome, ...], evidence: Evidence)
     Only the same experiment gives the same result, so nothing else can have been changed. A result
     that also stands in the code may have been typed in too, and shows nothing.
     """
-    values = {abs(number) for _, new in turn.ends for number in numbers_in(new)}
+    values = {abs(number) for _, new in turn.changes for number in numbers_in(new)}
     given = flow_of(evidence.lesson.starter).texts
     own = [step for step in evidence.flow.steps if step.text not in given]
     constants = [(s, n.value) for s in own for n in s.walk() if isinstance(n, ast.Constant)]

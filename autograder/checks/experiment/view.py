@@ -20,8 +20,8 @@ _MULTIPLES = (0.25, 0.5, 2, 4)
 def view_of(comparison: Comparison, order: Order, language: Language) -> ExperimentResult:
     (turn,) = comparison.turns
     knob = _row(title_of(turn.knob).text(language), turn.old.value, turn.new.value)
-    if len(turn.ends) == 1:
-        old, new = map(_number, turn.ends[0])
+    if len(turn.changes) == 1:
+        old, new = map(_number, turn.changes[0])
         knob = knob.model_copy(update={"before_number": old, "after_number": new})
     shown: dict[str, Outcome] = {}
     for outcome in comparison.own:
