@@ -11,8 +11,9 @@ import atheris
 
 with atheris.instrument_imports(include=["autograder"]):
     from autograder.checks.experiment.facts import Facts, Outcome
-    from autograder.checks.experiment.knobs import Turn, judge_values
+    from autograder.checks.experiment.knobs import Turn
     from autograder.checks.experiment.quotes import tally
+    from autograder.checks.experiment.recorded import judge_values
     from autograder.notebook import Cell, Notebook
     from autograder.records.form import read_form
     from autograder.records.numerals import MAX_NUMERALS, numerals_in

@@ -9,8 +9,9 @@ from pathlib import Path
 import pytest
 
 from autograder.checks.experiment.facts import Facts, Outcome
-from autograder.checks.experiment.knobs import Turn, judge_values
+from autograder.checks.experiment.knobs import Turn
 from autograder.checks.experiment.quotes import Quoting, tally
+from autograder.checks.experiment.recorded import judge_values
 from autograder.checks.finding import Cause
 from autograder.runs import Observation
 from autograder.tables import Knob, Quantity

@@ -13,8 +13,9 @@ import numpy as np
 import pytest
 
 from autograder.checks.experiment.facts import Facts, Outcome, Setting
-from autograder.checks.experiment.knobs import Turn, judge_values
+from autograder.checks.experiment.knobs import Turn
 from autograder.checks.experiment.quotes import Quoting, tally
+from autograder.checks.experiment.recorded import judge_values
 from autograder.checks.written import slots_of
 from autograder.notebook import Cell, Notebook
 from autograder.records import words

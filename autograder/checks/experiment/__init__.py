@@ -6,18 +6,13 @@ from typing import ClassVar, Literal
 
 from autograder.checks.base import Check, Evidence, Lesson
 from autograder.checks.experiment.fixed import disturbance
-from autograder.checks.experiment.knobs import (
-    Turn,
-    judge_values,
-    title_of,
-    turns_in_record,
-    turns_in_run,
-    was_restored,
-)
+from autograder.checks.experiment.knobs import Turn, title_of
 from autograder.checks.experiment.order import Order, order_of
 from autograder.checks.experiment.outcomes import Comparison
 from autograder.checks.experiment.prediction import Prediction, find_prediction
 from autograder.checks.experiment.quotes import Quoting
+from autograder.checks.experiment.recorded import judge_values
+from autograder.checks.experiment.turns import turns_in_record, turns_in_run, was_restored
 from autograder.checks.experiment.typed_in import cell_that_tries
 from autograder.checks.experiment.view import view_of
 from autograder.checks.finding import Cause, Finding, found

@@ -9,7 +9,8 @@ from contextlib import suppress
 from typing import Any, Literal
 
 from autograder.checks.base import Evidence
-from autograder.checks.experiment.knobs import Turn, judge_values
+from autograder.checks.experiment.knobs import Turn
+from autograder.checks.experiment.recorded import judge_values
 from autograder.checks.finding import Cause
 from autograder.notebook import Notebook
 from autograder.records.prediction import looks_ahead
