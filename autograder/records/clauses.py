@@ -8,6 +8,7 @@ from autograder.records.context import IsSetting
 from autograder.records.kinds import (
     DEGREES,
     EXTREMES,
+    FOREIGN,
     JOINS,
     LIKENESSES,
     NOUNS,
@@ -142,13 +143,20 @@ def _with_rivals(clause: list[Word]) -> list[Word]:
         before = words[-1] if words else Word(K.STOP)
         is_verb = len(words) > 1 and words[-2].span == before.span  # "Doubled"
         follows_factor = before.numeral and before.numeral.is_factor and not is_verb
+        is_share_of_unknown = (
+            follows_factor and before.numeral and before.numeral.percent and word.kind in FOREIGN
+        )
         if _means_than(clause, at):
             word = replace(word, kind=K.THAN)
         elif word.kind is K.AS or (word.kind is K.TO and not _leads_to_number(clause, at)):
             continue
-        elif follows_factor and kind_at(clause, skip(clause, at, TIMES | {K.IDLE})) in (
-            K.NAME,
-            K.NUMBER,
+        elif is_share_of_unknown or (
+            follows_factor
+            and kind_at(clause, skip(clause, at, TIMES | {K.IDLE}))
+            in (
+                K.NAME,
+                K.NUMBER,
+            )
         ):
             # "3 times the clean error"
             has_rival = any(w.kind is K.THAN for w in words[:-2])

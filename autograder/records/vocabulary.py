@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from itertools import pairwise
 
-from autograder.records.kinds import Kind, Word
+from autograder.records.kinds import DIRECTIONS, EXTREMES, Kind, Word
 from autograder.records.numerals import Numeral, readable
 from autograder.records.text import CHINESE, fold
 from autograder.records.words import PIECE, Entries, common_words
@@ -148,9 +148,10 @@ def vocabulary_of(titles: tuple[str, ...], starter: str) -> Vocabulary:
 
 
 def _english_names(title: str) -> Iterator[Entry]:
-    """Each word of a title that is not a common one is a name."""
+    """Each word of a title that is not a common one is a name, as is a last such as "lift"."""
     for word in re.findall(r"[a-z]{1,3}\d{1,3}\b|[a-z]{2,}|^[a-z]$", title, re.ASCII):
-        if not any((form,) in common_words() for form in _forms(word)):
+        common = next(filter(None, map(common_words().get, zip(_forms(word)))), None)
+        if not common or (common[0].kind in DIRECTIONS | EXTREMES and title.endswith(word)):
             stem = word[:-1] if re.fullmatch("[a-z]{3,}[^s]s", word) else word
             yield (stem,), (Word(Kind.NAME, stem),)
 

@@ -129,6 +129,11 @@ def test_training_and_test_results_are_kept_apart(true, false):
         ("支持像素412→166，宽度变大", "支持像素412→166，宽度变小"),
         ("像素412→166，只剩四成", "像素412→166，只剩十分之一"),
         ("pixels 412 → 166, down about two thirds", "pixels 412 → 166, down to zero"),
+        (
+            "band 7.45 → 19.62, ratio 6.1 → 11.8. The gap grew",
+            "band 7.45 → 19.62, ratio 6.1 → 11.8. The gap shrank",
+        ),
+        ("ratio 11.8, up by more than half", "ratio 11.8, up by more than half a day"),
         ("pixels 412 → 166", "pixels 412 → 166, so the file takes more space"),
     ],
 )
@@ -295,6 +300,7 @@ def test_a_count_is_not_excused_by_being_a_value_of_the_knob():
     facts = lesson("DEPTH", 4, 1, result("n", "Leaves", "叶子数", 9, 2), TRAINING[1].outcomes[0])
     assert passes("4 → 1, accuracy 0.953, with 2 leaves", facts)
     assert not passes("4 → 1, accuracy 0.953. It has 1 leaf", facts)
+    assert not passes("4 → 1, accuracy 0.953. The leaves went to 1", facts)
 
 
 def test_the_order_of_the_results_is_checked():

@@ -124,7 +124,14 @@ def _is_manner(claim: Claim, way: Way) -> bool:
     statement, kinds = claim.statement, {other.kind for other in claim.ways}
     amounts = [value.numeral for value in claim.loose if value.is_distance]
     if way.kind in STATES:  # "It converged faster", "it reports 1 problem", "I found that"
-        is_counted = any(m.is_tally or m.is_duration for m in claim.tied) or kinds & DIRECTIONS
+        heading = (
+            claim.glossed
+            if claim.following and claim.following.opener is K.COLON and not way.negated
+            else []
+        )
+        is_counted = (
+            any(m.is_tally or m.is_duration for m in claim.tied or heading) or kinds & DIRECTIONS
+        )
         is_other = claim.named_kinds and not any(m.is_tally for m in claim.named)
         is_verb = way.kind is K.FOUND and way in statement.ways and is_other
         return bool(is_counted or is_verb) or not holders_of(claim, way)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from autograder.checks.experiment.claims import Claim
+from autograder.checks.experiment.derived import gap_between
 from autograder.checks.experiment.measure import UNITS, Measure, Role, preferring
 from autograder.records.kinds import (
     DEGREES,
@@ -107,6 +108,9 @@ class _Search:
             subject = [m for m in claim.measures.meant(names) if not m.is_item]
             subject += [m for m in claim.measures.meant(names - UNITS) if is_judged or m in near]
             subject = [m for m in dict.fromkeys(subject) if m in tied or self._knows_ends(m, names)]
+            cited = claim.topic.cited
+            if names == {"gap"} and cited[1:] and all(m.ends for m in subject) and not tied:
+                subject = [m for m in subject if cited[-1] in m.ends] or [gap_between(*cited[-2:])]
             subject = self._judged(subject) if is_judged else subject
             for name in (*sorted(phrase.names), *sorted(claim.statement.names)):
                 kept = near if name in UNITS else tied

@@ -88,6 +88,9 @@ class Ties:
     def _counts(self, statement: Statement, value: Value) -> bool:
         """Beside a depth of 5, "5 leaves" is no value of the knob."""
         measures, unit = self.measures, statement.phrase_after(value.at, {K.TOPIC})
+        if K.TO in value.marks and statement.values == [value] and K.DEED not in statement.kinds:
+            meant = measures.meant(statement.names - UNITS)  # "The peaks merged into one"
+            return bool(meant) and all(measure.role is Role.RESULT for measure in meant)
         kinds = measures.heads & counted() - measures.knob_names - UNITS
         is_whole = value.numeral.step >= 1 and not (value.side or K.AT in value.marks)
         if not (unit and is_whole) or kind_at(statement.words, unit.end) is K.NUMBER:
@@ -197,7 +200,8 @@ class Ties:
         cited = {own[0].outcome for own in self.results.values()}
         retold = [m for m in measures.retold if m.outcome in cited or not (cited and m.outcome)]
         peaks = measures.peaks if PEAK in self._named else []
-        return [m for m in (*measures.results, *retold, *peaks) if not m.is_ruled_out(names)]
+        found = [m for m in (*measures.results, *retold, *peaks) if not m.is_ruled_out(names)]
+        return self._without_decoys(statement, value, found) if value.numeral.casual else found
 
     def _without_decoys(
         self, statement: Statement, value: Value, meant: list[Measure]
