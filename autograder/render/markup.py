@@ -37,6 +37,7 @@ _ATTRIBUTES = {
     "td": {"colspan", "rowspan"},
     "th": {"colspan", "rowspan"},
     "math": {"display"},
+    "menclose": {"notation"},
     "mfrac": {"linethickness"},
     "mi": {"mathvariant"},
     "mo": {"stretchy", "fence", "form", "accent", "movablelimits"},
@@ -44,6 +45,7 @@ _ATTRIBUTES = {
     "mspace": {"width"},
     "mstyle": {"displaystyle"},
     "mtable": {"displaystyle"},
+    "mtd": {"columnalign"},
 }
 _TOKEN_CLASSES = (
     (Comment, "c"),

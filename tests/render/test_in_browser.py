@@ -252,9 +252,7 @@ def test_paper_working_shows_and_a_wide_table_fits_the_paper(tab, tmp_path):
         {"kind": "markdown", "source": text, "pictures": (("手算 1.svg", picture),)},
         {"kind": "code", "source": "frame", "outputs": tables},
     )
-    ran = notebook_html(transcript(*cells), "en")
-    tab.page.set_viewport_size({"width": 688, "height": 900})  # A4, less its margins.
-    page = tab.show(student_page(graded("s", check("a")), classroom(), ran), tmp_path / "a.html")
+    page = show_notebook(tab, tmp_path, *cells)
     assert page.evaluate("document.querySelector('.rich img').naturalWidth") == 30
     assert len({round(sign.bounding_box()["x"]) for sign in page.locator("mo").all()}) == 1
     page.emulate_media(media="print")
@@ -263,3 +261,16 @@ def test_paper_working_shows_and_a_wide_table_fits_the_paper(tab, tmp_path):
         assert box["x"] + box["width"] <= page.locator(".content").last.evaluate(
             "content => content.getBoundingClientRect().right + 0.5"
         )
+
+
+def show_notebook(tab, tmp_path, *cells):
+    tab.page.set_viewport_size({"width": 688, "height": 900})  # A4, less its margins.
+    ran = notebook_html(transcript(*cells), "en")
+    return tab.show(student_page(graded("s", check("a")), classroom(), ran), tmp_path / "a.html")
+
+
+def test_a_matrix_in_an_aligned_formula_keeps_its_columns_apart(tab, tmp_path):
+    text = r"$$\begin{aligned}A&=\begin{bmatrix}1&2\end{bmatrix}\end{aligned}$$"
+    page = show_notebook(tab, tmp_path, {"kind": "markdown", "source": text})
+    one, two = (number.bounding_box() for number in page.locator("mn").all())
+    assert two["x"] - one["x"] > 2 * one["width"]

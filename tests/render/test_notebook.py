@@ -14,6 +14,10 @@ def prose(source):
     return notebook_html(transcript({"kind": "markdown", "source": source}), "en")
 
 
+def text_of(page):
+    return html.unescape(re.sub("<[^>]+>", "", page))
+
+
 def code(source="x", language="en", **fields):
     return notebook_html(transcript({"kind": "code", "source": source, **fields}), language)
 
@@ -24,7 +28,7 @@ def code(source="x", language="en", **fields):
 )
 def test_highlighting_keeps_every_line_as_typed(pieces):
     source = "".join(pieces)
-    shown = [html.unescape(re.sub("<[^>]+>", "", line)) for line in markup.code_lines(source)]
+    shown = [text_of(line) for line in markup.code_lines(source)]
     assert shown == source.split("\n")
 
 
@@ -82,12 +86,34 @@ def test_pasted_pictures_are_bounded_and_checked():
         "$\\begin{aligned}\na&=b\\\\\n&=c\n\\end{aligned}$",
         "<div>\nso $$\\begin{aligned}a&=b\\\\&=c\\end{aligned}$$</div>",
         "$$a=b\\\\c=d$$",
+        r"$$\begin{aligned}[t]a&=b\\[4pt]&=c\end{aligned}$$",
+        r"\[\begin{equation}a=b\\c=d\end{equation}\]",
+        r"\begin{gather*}a=b\\c=d\end{gather*}",
     ],
 )
 def test_a_formula_of_two_rows_has_two_rows(source):
     page = prose(source)
     assert (page.count("<mtr>"), page.count("&amp;"), page.count("$")) == (2, 0, 0)
     assert "<mtr>" not in prose(f"```\n{source}\n```")
+
+
+@pytest.mark.parametrize(
+    ("source", "read"),
+    [
+        (r"$$\begin{aligned}a&=1\\[4pt]&=2\label{two}\end{aligned}$$", "a=1=2"),
+        ("$$a % so far\n+b$$", "a+b"),
+        ("$$a\n>b$$", "a>b"),
+        ("> $$a\n> =b$$", "a=b"),
+        (r"$a\not=b$", "a≠b"),
+        (r"$\mathbf X\in\mathbb R$", "\N{MATHEMATICAL BOLD CAPITAL X}∈\N{DOUBLE-STRUCK CAPITAL R}"),
+        (r"$\text{5\% if a<b}+c$", "5%ifa<b+c"),
+        (r"$\displaystyle \text{for $x$ large}$", "forxlarge"),
+        ("$\\displaystyle a\n\n+b$", "a+b"),
+        (r"\(x^2\) \[y=\alpha\] \[1\]", "x2y=\N{GREEK SMALL LETTER ALPHA}[1]"),
+    ],
+)
+def test_a_formula_reads_as_it_was_meant(source, read):
+    assert "".join(text_of(markup.markdown(source)).split()) == read
 
 
 def test_an_estimator_is_shown_in_its_plain_form():
