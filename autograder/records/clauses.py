@@ -47,8 +47,7 @@ def clauses_of(words: list[Word], is_setting: IsSetting) -> Iterator[Clause]:
     opener, mood, outer, bracketed = K.STOP, Mood.REPORT, Mood.REPORT, False
     for at, word in enumerate([*words, Word(K.STOP)]):
         kind = word.kind
-        is_subject = clause and all(own.kind in NOUNS | {K.LIKEWISE} for own in clause)
-        if kind in (K.SO, K.BUT) and is_subject and not word.is_english:  # 断言因此失败
+        if kind in (K.SO, K.BUT) and not word.is_english and _is_subject(clause):  # 断言因此失败
             continue
         if not (
             kind in _BREAKS
@@ -70,6 +69,10 @@ def clauses_of(words: list[Word], is_setting: IsSetting) -> Iterator[Clause]:
         elif kind in (K.STOP, K.BUT):
             mood = Mood.REPORT
         mood = {K.BECAUSE: Mood.EXPLANATION, K.SO: Mood.CONCLUSION}.get(kind, mood)
+
+
+def _is_subject(clause: list[Word]) -> bool:
+    return bool(clause) and all(word.kind in NOUNS or word.kind is K.LIKEWISE for word in clause)
 
 
 def _is_complete(clause: list[Word], is_setting: IsSetting) -> bool:
@@ -146,18 +149,12 @@ def _with_rivals(clause: list[Word]) -> list[Word]:
         is_share_of_unknown = (
             follows_factor and before.numeral and before.numeral.percent and word.kind in FOREIGN
         )
+        following = kind_at(clause, skip(clause, at, TIMES | {K.IDLE}))
         if _means_than(clause, at):
             word = replace(word, kind=K.THAN)
         elif word.kind is K.AS or (word.kind is K.TO and not _leads_to_number(clause, at)):
             continue
-        elif is_share_of_unknown or (
-            follows_factor
-            and kind_at(clause, skip(clause, at, TIMES | {K.IDLE}))
-            in (
-                K.NAME,
-                K.NUMBER,
-            )
-        ):
+        elif is_share_of_unknown or (follows_factor and following in (K.NAME, K.NUMBER)):
             # "3 times the clean error"
             has_rival = any(w.kind is K.THAN for w in words[:-2])
             words += [] if has_rival else [Word(K.THAN, span=word.span)]

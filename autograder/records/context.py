@@ -38,6 +38,7 @@ class _Rule:
     """None for both languages."""
 
 
+_NO_DEGREE = [_Rule({K.MOST}, _ANY, K.IDLE), _Rule(_ANY - WAYS, {K.TOPIC}, K.IDLE)]
 _RULES = {  # The first that fits counts.
     K.EVEN: [
         _Rule(DIRECTIONS, DEGREES | {K.MORE, K.BIGGER}, K.MOST, english=False),  # 涨得更多
@@ -52,9 +53,8 @@ _RULES = {  # The first that fits counts.
         _Rule({K.MOST}, _ANY, K.IDLE),
         _Rule(_ANY - {K.NUMBER}, DIRECTIONS, K.IDLE, english=True),  # "More compact"
         _Rule(_ANY - {K.NUMBER, K.ALL}, {K.UNKNOWN}, K.OTHERWISE, english=True),  # "More ornate"
-        _Rule(
-            DIRECTIONS | {K.CHANGED, K.MUCH}, _ANY - {K.NAME, K.NUMBER}, K.MOST, english=True
-        ),  # "It fell more"
+        # "It fell more"
+        _Rule(DIRECTIONS | {K.CHANGED, K.MUCH}, _ANY - {K.NAME, K.NUMBER}, K.MOST, english=True),
         _Rule(DIRECTIONS, {K.BY}, K.MUCH, english=False),  # 小多了
         _Rule({K.NUMBER, K.LENGTH}, _ANY - {K.BY, K.NUMBER}, K.MORE, english=False),  # 两倍多
         _Rule(_ANY, _ANY, K.UP),
@@ -74,17 +74,16 @@ _RULES = {  # The first that fits counts.
         _Rule(_ANY - {K.NOT, K.ME}, {K.UNKNOWN, K.TOPIC}, K.OTHERWISE, english=False),  # 变重了
     ],
     K.CLOSE: [_Rule(_ANY, DIRECTIONS | {K.NUMBER, K.IS}, K.ABOUT, english=False)],  # 差不多70
-    K.FASTER: [
-        _Rule(_ANY, {K.NUMBER, K.WITH, K.BIGGER, K.TO, K.UNKNOWN}, K.ABOUT, english=False)
-    ],  # 快6米了
+    # 快6米了
+    K.FASTER: [_Rule(_ANY, {K.NUMBER, K.WITH, K.BIGGER, K.TO, K.UNKNOWN}, K.ABOUT, english=False)],
     K.LIKEWISE: [_Rule(_ANY - {K.AND}, _ANY - _ENDS, K.IDLE)],
     K.TRUE: [_Rule(_ANY, NOUNS | {K.NUMBER}, K.IDLE)],  # "The true slope"
-    **{
-        degree: [_Rule({K.MOST}, _ANY, K.IDLE), _Rule(_ANY - WAYS, {K.TOPIC}, K.IDLE)]
-        for degree in DEGREES
-    },
+    **dict.fromkeys(DEGREES - {K.SLIGHTLY}, _NO_DEGREE),
+    K.SLIGHTLY: [
+        *_NO_DEGREE,
+        _Rule({K.NAME}, _ANY - WAYS - {K.MORE}, K.IDLE, english=False),  # 噪声点
+    ],
 }
-_RULES[K.SLIGHTLY].append(_Rule({K.NAME}, _ANY - WAYS - {K.MORE}, K.IDLE, english=False))  # 噪声点
 
 
 def settled(words: list[Word], labels: set[str], is_setting: IsSetting) -> list[Word]:

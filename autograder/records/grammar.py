@@ -110,7 +110,7 @@ class _Reader:
 
     def _phrase(self, at: int) -> int:
         words = self.words
-        end = skip(words, at, {K.NAME, K.TOPIC, K.THING, K.LENGTH} | JOINS)
+        end = skip(words, at, NOUNS | JOINS | {K.LENGTH})
         while words[end - 1].kind is not K.NAME:
             end -= 1
         subjects: list[set[str]] = [
@@ -122,7 +122,8 @@ class _Reader:
             elif word.kind in JOINS - {K.COMMA} and subjects[-1]:
                 subjects.append(set())
         statement = self.statement
-        for last in statement.phrases[-1:]:  # "On wine: the deep tree" is one subject.
+        if statement.phrases:  # "On wine: the deep tree" is one subject.
+            last = statement.phrases[-1]
             between = statement.kinds_in(last.end, at)
             if not (statement.value_before(last) or between & _PARTS_SUBJECTS):
                 subjects = [own | last.names for own in subjects]
@@ -142,7 +143,7 @@ class _Reader:
                 break
             end += 1
         if not self.statement.rivals or skip(words, at + 1, {K.BY}) < end:  # 连基线都不如
-            self.statement.rivals.append(Rival(at, end))
+            self.statement.rivals.append(Rival(at, end, self.statement.names_in(at, end)))
         self.marks = set()
 
     def _trails(self, at: int, last: Value) -> bool:
@@ -179,9 +180,8 @@ class _Reader:
     def _way(self, at: int) -> int:
         words, kind, negated = self.words, self.words[at].kind, self.negated
         self.marks -= {K.NOT}
-        self.negated = (
-            negated and words[at].is_english and kind_at(words, at + 1) in DIRECTIONS
-        )  # "Not worse or better"
+        # "Not worse or better" denies both.
+        self.negated = negated and words[at].is_english and kind_at(words, at + 1) in DIRECTIONS
         values = self.statement.values
         is_last = skip(words, at + 1, {K.THAN, K.BY}) == len(words) > at + 1
         if is_last and kind in RISES | FALLS and values and values[-1].numeral.is_factor:

@@ -53,7 +53,7 @@ class Kind(Enum):
     OPPOSITE = auto()
     """To the way before it."""
     OTHERWISE = auto()
-    """Some way that we cannot name: "heavier", 变重了."""
+    """Some way that we cannot name: "wiser", 变重了."""
     # What goes with a way or with a number.
     NOT = auto()
     MUCH = auto()

@@ -191,7 +191,8 @@ def numerals_in(
     for numeral in _first_numerals(text, spellings):
         thousands = re.fullmatch(r"\d{1,3}(?:,000)+|\d,\d{3}(?:\.\d+)?|0,\d+", numeral.text)
         pair = "/" in numeral.text and numeral.value >= 1  # Nobody writes 3 as 3/1.
-        is_two = all(part.value and is_known(part) for part in numeral.parts)  # 5改1，540张
+        # 5改1，540张
+        is_two = thousands and all(part.value and is_known(part) for part in numeral.parts)
         whole = (thousands and not is_two) or not numeral.parts or (is_known(numeral) and not pair)
         date = re.fullmatch(
             r"(?:0?[1-9]|1[0-2])/[0-3]?\d|[0-3]?\d/(?:0?[1-9]|1[0-2])", numeral.text
@@ -205,6 +206,7 @@ def _first_numerals(text: str, spellings: Spellings) -> tuple[Numeral, ...]:
     return tuple(islice(_scan(text, spellings), MAX_NUMERALS))
 
 
+@lru_cache(maxsize=32)
 def readable(text: str) -> str:
     """Folded, and without the dates, places and markup whose digits say nothing about a run."""
     folded = _SUPERSCRIPT.sub(lambda m: "^" + m[0].translate(_RAISED), fold(text))

@@ -32,6 +32,7 @@ class Rival:
 
     at: int
     end: int
+    names: Names
 
 
 @dataclass(eq=False)

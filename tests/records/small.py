@@ -1,5 +1,8 @@
 """A small lesson with two knobs. Its error is 228.02 at first, and 115.52 with EXTRA at 900."""
 
+from autograder.runs import Observation
+from autograder.values.codec import encode
+
 RUBRIC = """
 [[knob]]
 probe = "EXTRA"
@@ -46,3 +49,7 @@ def cells(extra="900", limit="350", *, prediction=PREDICTION, evidence=EVIDENCE,
 
 def untouched(**options):
     return cells("1800", **{"prediction": "", "evidence": ""} | options)
+
+
+def seen(value):
+    return Observation(1, encode(value))

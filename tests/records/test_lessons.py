@@ -7,19 +7,14 @@ import sys
 from pathlib import Path
 
 import pytest
+from records.small import seen
 
 from autograder.checks.experiment.facts import Facts, Outcome
 from autograder.checks.experiment.knobs import Turn
 from autograder.checks.experiment.quotes import Quoting, tally
 from autograder.checks.experiment.recorded import judge_values
 from autograder.checks.finding import Cause
-from autograder.runs import Observation
 from autograder.tables import Knob, Quantity
-from autograder.values.codec import encode
-
-
-def seen(value):
-    return Observation(1, encode(value))
 
 
 def result(probe, en, zh, old, new, **more):

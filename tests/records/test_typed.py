@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from records.small import seen
 
 from autograder.checks.experiment.facts import Facts, Outcome, Setting
 from autograder.checks.experiment.knobs import Turn
@@ -23,9 +24,7 @@ from autograder.records.form import read_form
 from autograder.records.numerals import MAX_NUMERALS, numerals_in
 from autograder.records.prediction import Stance, describes_outcome, stance_of
 from autograder.rubric.assignment import load_assignment
-from autograder.runs import Observation
 from autograder.tables import Quantity
-from autograder.values.codec import encode
 
 TYPED = tomllib.loads(Path(__file__).with_name("typed.toml").read_text("utf-8"))
 LESSON = load_assignment(Path(__file__).parents[2] / "assignments/fitness-outlier")
@@ -49,10 +48,6 @@ PRINTED = [number for number in OTHER_NUMBERS if number != 60]
 def results(outlier=1800, limit=350):
     flagged = [line for line, jump in (JUMP_ON_LINE | {38: outlier}).items() if jump > limit]
     return [*POLLUTED[outlier], flagged, 3.242199, 220.341454]
-
-
-def seen(value):
-    return Observation(1, encode(value))
 
 
 @cache

@@ -8,7 +8,7 @@ from autograder.checks.experiment.rivals import pairs_of
 from autograder.checks.experiment.subjects import Subject, subjects_of
 from autograder.checks.experiment.ways import is_amount, number_of
 from autograder.records.clauses import Mood
-from autograder.records.kinds import DIRECTIONS, FALLS, FOREIGN, kind_at
+from autograder.records.kinds import DIRECTIONS, FALLS, FOREIGN, TIMES, kind_at
 from autograder.records.kinds import Kind as K
 from autograder.records.statements import Side, Value, Way
 from autograder.records.words import counted
@@ -87,7 +87,7 @@ def is_aside(claim: Claim, value: Value) -> bool:
         return _is_idle_factor(claim, value)
     is_given = is_total or any(map(numeral.equals, facts.constants))
     if value.rival:
-        names = statement.names_in(value.rival.at, value.rival.end) - UNITS
+        names = value.rival.names - UNITS
         is_result = any(not measure.is_setting for measure in claim.measures.meant(names))
         is_round = replace(numeral, rough=True).digits < 3
         return not (is_result or K.OLD in value.marks) and (is_round or facts.is_known(numeral))
@@ -127,9 +127,8 @@ def _is_idle_factor(claim: Claim, value: Value) -> bool:
         subjects = subjects_of(claim, Way(value.at, K.CHANGED))  # 跌破九成 gives an accuracy.
         if subjects and all(any(m.is_stated(value, Side.NEW) for m in own) for own in subjects):
             return True
-    is_denied = (
-        numeral.is_factor and K.FROM in value.marks and not value.is_source
-    )  # "Half, rather than a quarter"
+    # "Half, rather than a quarter"
+    is_denied = numeral.is_factor and K.FROM in value.marks and not value.is_source
     is_deed = numeral.casual and numeral.times and K.ME in value.marks and not statement.ways
     return is_denied or is_deed or (statement.mood is Mood.EXPLANATION and not claim.named_kinds)
 
@@ -148,13 +147,12 @@ def _is_truly_denied(claim: Claim, value: Value) -> bool:
 
 def _is_misstated_setting(claim: Claim, value: Value) -> bool:
     """A wrong value of the knob is judged, and charged, as that alone."""
-    values, settings = claim.statement.values, claim.reading.ties.settings
+    values, ties = claim.statement.values, claim.reading.ties
     if claim.topic.cited or claim.named_kinds or claim.reading.facts.is_result(value.numeral):
         return False
     at = values.index(value)
     partner = values[at + 1] if value.is_source else values[at - 1] if value.side else None
-    has_both = len(set[Side]().union(*settings.values())) > 1
-    return partner in settings or (bool(value.marks & {K.OLD, K.NEW}) and not has_both)
+    return partner in ties.settings or bool(value.marks & TIMES and not ties.has_both_settings)
 
 
 def _is_given_as_result(claim: Claim, value: Value, is_given: bool) -> bool:

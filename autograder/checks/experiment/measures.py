@@ -185,6 +185,8 @@ class Measures:
 
     def lacks(self, names: Names) -> bool:
         """Whether they speak of a measure that the lesson has not, such as a recall."""
+        if names.isdisjoint(gains()):
+            return False
         own = {name for measure in (*self.results, *self.retold) for name in measure.names}
         # "It cost some accuracy" speaks of no loss.
         own |= _LOSSES if self.heads & _LOSSES or "cost" in names else set()

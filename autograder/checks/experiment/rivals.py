@@ -56,7 +56,7 @@ def _without_rival(claim: Claim, way: Way, measure: Measure) -> list[Pair]:
 def _against_words(claim: Claim, way: Way, measure: Measure, rival: Rival) -> list[Pair]:
     statement, measures, topic = claim.statement, claim.measures, claim.topic
     kinds = statement.kinds_in(rival.at + 1, rival.end)
-    names = statement.names_in(rival.at, rival.end) - UNITS
+    names = rival.names - UNITS
     is_it = K.IT in kinds and not (names or K.WAS in kinds)
     if named := topic.cited[-_IN_MIND:] if is_it else measures.meant(names):
         if K.ALL in kinds and all(other.is_setting for other in named):
@@ -73,7 +73,7 @@ def _against_words(claim: Claim, way: Way, measure: Measure, rival: Rival) -> li
         at = Side.OLD if K.OLD in kinds else Side.NEW if K.NEW in kinds else None
         return _against(claim, measure, like, at)
     if K.NEW in kinds:
-        return [Pair(measure.old, measure.new, measure, is_change=True)]
+        return [Pair.change(measure).reversed]
     if kinds & {K.OLD, K.WAS}:
         return [Pair.change(measure)]
     if names or kinds & FOREIGN:

@@ -82,7 +82,7 @@ class Runs:
             return stretch.side
         if len(value.peers) > 1 or is_second or value.marks & {K.FROM, K.TO, K.NOT, K.VERSUS}:
             return None
-        return min(sides, key=lambda side: side.value)
+        return next(iter(sides))
 
     def _side_said(self, statement: Statement, value: Value, stretch: _Stretch) -> Side | None:
         words, values, first = statement.words, statement.values, value.peers[0]

@@ -29,7 +29,6 @@ _INTERJECTION = 4
 
 
 class Fault(Enum):
-    UNMATCHED = auto()
     UNTRUE = auto()
     UNCHECKED = auto()
 
@@ -39,6 +38,7 @@ class Doubt:
     fault: Fault
     statement: Statement
     value: Value | None = None
+    """The number that is of nothing, if that is the fault."""
 
 
 class Account:
@@ -71,7 +71,7 @@ class Account:
             if value.numeral.digits > 1 and not value.numeral.rough:
                 self.sized += moved
             if not (moved or is_aside(claim, value)):
-                yield Doubt(Fault.UNMATCHED, statement, value)
+                yield Doubt(Fault.UNTRUE, statement, value)
         ways = [way for way in claim.ways if not _is_manner(claim, way) and _reports(claim, way)]
         for way in ways:
             holds = way_holds(claim, way, movers.get(way, []))
@@ -174,7 +174,7 @@ def _has_unknown_subject(claim: Claim, way: Way) -> bool:
     if is_known or statement.kinds & _DEEDS or statement.names & claim.measures.knob_names:
         return False
     words = enumerate(statement.words[: way.at + 2])
-    is_compared = any(statement.names_in(rival.at, rival.end) for rival in statement.rivals)
+    is_compared = any(rival.names for rival in statement.rivals)
     foreign = {K.UNKNOWN} if is_compared else FOREIGN  # "An hour below the mean"
     return any(word.kind in foreign and not statement.rival_at(at) for at, word in words)
 

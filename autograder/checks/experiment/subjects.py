@@ -222,7 +222,7 @@ class _Search:
     def _rest(self, named: list[Measure]) -> list[Measure]:
         """Those that the record says nothing else about."""
         claim, measures = self.claim, self.claim.measures
-        given = {own[0] for own in claim.reading.ties.results.values()} | set(claim.topic.cited)
+        given = claim.reading.ties.given | set(claim.topic.cited)
         for like in map(measures.siblings, claim.topic.cited):
             if 0 < len(like) == claim.statement.count and given.isdisjoint(like):
                 return like  # "The other two"

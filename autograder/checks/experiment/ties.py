@@ -34,6 +34,15 @@ class Ties:
     """All that it gave numbers for."""
     _named: set[str] = field(default_factory=set)
 
+    @property
+    def given(self) -> set[Measure]:
+        """The results whose numbers the record gives."""
+        return {own[0] for own in self.results.values()}
+
+    @property
+    def has_both_settings(self) -> bool:
+        return len(set[Side]().union(*self.settings.values())) > 1
+
     def read(self, statement: Statement) -> None:
         if statement.opener is K.STOP:
             self._recent, self._sentence = [], []
@@ -47,9 +56,7 @@ class Ties:
         self._recent = [*tied, *self._recent] if statement.bracketed else tied or self._recent
         self._sentence += tied
         for rival in statement.rivals:
-            self._recent = self._recent + self.measures.meant(
-                statement.names_in(rival.at, rival.end)
-            )
+            self._recent = self._recent + self.measures.meant(rival.names)
         if self._is_under_heading and statement.kinds & TIMES and not statement.phrases:
             return
         self._is_under_heading = statement.kinds <= {K.NAME, K.TOPIC, K.COLON}
@@ -110,8 +117,7 @@ class Ties:
         if any(names := self.names_of(statement, value)):
             is_of_knob = any(m.role is Role.KNOB for own in names for m in measures.meant(own))
             return not (is_of_knob or K.AT in value.marks)
-        has_both = len(set[Side]().union(*self.settings.values())) > 1
-        return has_both and bool(self.results) and not value.marks & {K.AT, K.DEED}
+        return self.has_both_settings and bool(self.results) and not value.marks & {K.AT, K.DEED}
 
     def phrases_before(self, statement: Statement, at: int) -> list[Phrase | None]:
         """The nearest names to the left, and while these may be no subject, the names before."""
@@ -142,7 +148,7 @@ class Ties:
     def names_of(self, statement: Statement, value: Value) -> list[Names]:
         """Each set of names that may be the number's. An empty one is no name at all."""
         if value.rival:
-            return [statement.names_in(value.rival.at, value.rival.end)]
+            return [value.rival.names]
         phrases = self.phrases_before(statement, value.peers[0].at)
         before = [phrase.names_for(value) if phrase else frozenset() for phrase in phrases]
         if phrases[-1]:
@@ -197,7 +203,7 @@ class Ties:
             recent += self._sentence if statement.is_of_all else self._recent
             if found := self._owed or (recent if is_contrast else []):
                 return found + measures.retellings(found)
-        cited = {own[0].outcome for own in self.results.values()}
+        cited = {measure.outcome for measure in self.given}
         retold = [m for m in measures.retold if m.outcome in cited or not (cited and m.outcome)]
         peaks = measures.peaks if PEAK in self._named else []
         found = [m for m in (*measures.results, *retold, *peaks) if not m.is_ruled_out(names)]
@@ -230,7 +236,7 @@ class Ties:
                 value.side is None or measure.is_stated(value, value.side),
                 goal is not None and measure.is_stated(goal, Side.NEW),
                 len(measure.names & statement.names),
-                any(measure is own[0] for own in self.results.values()),
+                measure in self.given,
                 measure.role is Role.RESULT,
                 all(any(numeral.states(measure.at(s)) for numeral in numerals) for s in Side),
                 max((len(measure.names & m.names) for m in self._recent), default=0),

@@ -25,7 +25,7 @@ def way_holds(claim: Claim, way: Way, movers: list[Measure]) -> bool | None:
     if way.kind in STATES:
         return _state_holds(claim, way)
     if is_only_change(claim, way):
-        given = {own[0] for own in claim.reading.ties.results.values()}
+        given = claim.reading.ties.given
         return not any(m.moved for m in claim.measures.results if m not in given and not m.is_item)
     subjects = subjects_of(claim, way)
     if movers and len(subjects) < 2:
@@ -95,9 +95,8 @@ def _others_went(claim: Claim, way: Way, subjects: list[Subject]) -> bool:
 def _moved_most(claim: Claim, way: Way, measure: Measure) -> bool:
     statement, measures = claim.statement, claim.measures
     rival = statement.rival_of(way)
-    named = measures.meant(statement.names_in(rival.at, rival.end)) if rival else []
-    given = (own[0] for own in claim.reading.ties.results.values())
-    others = preferring(measures.siblings(measure), named, given)
+    named = measures.meant(rival.names) if rival else []
+    others = preferring(measures.siblings(measure), named, claim.reading.ties.given)
     own = Pair.change(measure).distance()
     return bool(others) and all(own > Pair.change(other).distance() for other in others)
 
