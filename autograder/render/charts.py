@@ -10,6 +10,7 @@ from autograder.results import ExperimentResult, ExperimentRow, SubmissionResult
 
 _LOG_RATIO = 200
 _LARGEST = 1e100
+_MAIN_RESULTS = 3
 
 
 @dataclass(frozen=True)
@@ -38,11 +39,13 @@ class Scatter:
     start: tuple[float, float] | None
     curve: Sequence[tuple[float, float]] = ()
     """What the lesson's own code gives, from the knob's smallest value to its largest."""
+    is_length: bool = False
+    """The result is a list, and what is drawn is how many items it has."""
 
 
 @dataclass(frozen=True)
 class Picture:
-    """All experiments with one knob, against the result that it moved most often."""
+    """All experiments with one knob, against the result that most of their reports draw."""
 
     knob: str
     outcome: str
@@ -59,29 +62,49 @@ def experiments(submissions: Iterable[SubmissionResult]) -> list[Picture]:
     return sorted(pictures, key=lambda picture: -len(picture.trials))
 
 
+def main_results(experiment: ExperimentResult) -> list[ExperimentRow]:
+    """The first few that moved, in the lesson's order, and always the one to draw."""
+    moved, drawn = list(filter(_has_moved, experiment.results)), _to_draw(experiment)
+    return [row for place, row in enumerate(moved) if place < _MAIN_RESULTS or row is drawn]
+
+
 def own_chart(experiment: ExperimentResult) -> tuple[ExperimentRow, Scatter] | None:
-    """One student's two runs, on the first result that has a curve, or else that moved."""
-    knob = experiment.knob
-    for row in sorted(filter(has_moved, experiment.results), key=lambda row: not row.curve):
-        start = _point(knob.before_number, row.before_number)
-        if end := _point(knob.after_number, row.after_number):
-            curve = sorted(filter(None, (_point(*point) for point in row.curve)))
-            xs, ys = zip(end, *curve, *([start] if start else []), strict=True)
-            return row, Scatter(axis(xs), axis(ys), Counter([end]), start, curve)
-    return None
+    """One student's two runs. If the result diverged, no other takes its place."""
+    knob, row = experiment.knob, _to_draw(experiment)
+    if not row or not (end := _point(knob.after_number, row.after_number)):
+        return None
+    start = _point(knob.before_number, row.before_number)
+    curve = sorted(filter(None, (_point(*point) for point in row.curve)))
+    xs, ys = zip(end, *curve, *([start] if start else []), strict=True)
+    return row, Scatter(axis(xs), axis(ys), Counter([end]), start, curve, _is_list(row))
 
 
-def has_moved(row: ExperimentRow) -> bool:
+def _to_draw(experiment: ExperimentResult) -> ExperimentRow | None:
+    """The result that has a curve, or else the first number that moved."""
+    numbers = (r for r in experiment.results if _has_moved(r) and r.before_number is not None)
+    return max(numbers, key=lambda row: bool(row.curve), default=None)
+
+
+def _has_moved(row: ExperimentRow) -> bool:
     return row.before != row.after
+
+
+def _is_list(row: ExperimentRow) -> bool:
+    return row.before.startswith("[") and row.before_number is not None
 
 
 def _picture(knob: str, done: list[tuple[SubmissionResult, ExperimentResult]]) -> Picture:
     rows = [row for _, experiment in done for row in experiment.results]
-    moved = Counter(row.label for row in rows if has_moved(row))
+    moved = Counter(row.label for row in rows if _has_moved(row))
+    curved = Counter(row.label for row in rows if row.curve)
     drawable = {row.label for row in rows if _is_drawable(row.after_number)}
     # A result that one student's slip moved is not what the knob moves.
     usual = [label for label, count in moved.items() if 2 * count > max(moved.values())]
-    outcome = max(usual, key=lambda label: (label in drawable, moved[label]), default="")
+    outcome = max(
+        [*curved, *usual],
+        key=lambda label: (curved[label], label in drawable, moved[label]),
+        default="",
+    )
     trials = [
         Trial(s, e, next((row for row in e.results if row.label == outcome), None)) for s, e in done
     ]
@@ -92,8 +115,8 @@ def _picture(knob: str, done: list[tuple[SubmissionResult, ExperimentResult]]) -
 def _scatter(trials: list[Trial]) -> Scatter | None:
     moves = [
         (
-            _point(trial.experiment.knob.before_number, trial.outcome.before_number),
-            _point(trial.experiment.knob.after_number, trial.outcome.after_number),
+            _dot(trial.experiment.knob.before_number, trial.outcome.before_number),
+            _dot(trial.experiment.knob.after_number, trial.outcome.after_number),
         )
         for trial in trials
         if trial.outcome
@@ -106,12 +129,17 @@ def _scatter(trials: list[Trial]) -> Scatter | None:
     if not points:
         return None
     xs, ys = zip(*points, *([start] if start else []), strict=True)
-    return Scatter(axis(xs), axis(ys), points, start)
+    is_length = any(_is_list(trial.outcome) for trial in trials if trial.outcome)
+    return Scatter(axis(xs), axis(ys), points, start, is_length=is_length)
+
+
+def _dot(x: float | None, y: float | None) -> tuple[float, float] | None:
+    """Rounded, so that results that differ only by floating-point noise share a dot."""
+    return _point(x, y and float(f"{y:.4g}"))
 
 
 def _point(x: float | None, y: float | None) -> tuple[float, float] | None:
-    """Rounded, so that results that differ only by floating-point noise share a dot."""
-    return (float(f"{x:.4g}"), float(f"{y:.4g}")) if _is_drawable(x) and _is_drawable(y) else None
+    return (x, y) if _is_drawable(x) and _is_drawable(y) else None
 
 
 def _is_drawable(value: float | None) -> TypeGuard[float]:

@@ -53,7 +53,6 @@ def environment(language: Language, *more_templates: Path) -> Environment:
         marked=marked,
         report_url=_report_url,
     )
-    jinja.tests.update(moved=charts.has_moved)
     return jinja
 
 

@@ -1,6 +1,7 @@
 """What the report shows of an experiment: each result before and after, and the lesson's curve."""
 
 import math
+from collections.abc import Iterable
 
 from autograder.checks.experiment.facts import AGREES, Outcome, numbers_in
 from autograder.checks.experiment.knobs import title_of
@@ -15,6 +16,7 @@ from autograder.values.model import Value
 
 _MULTIPLES = (0.25, 0.5, 2, 4)
 """Of the knob's original value. They are the same for every student, so a class shares the runs."""
+_CLEAR_SPREAD = 0.02
 
 
 def view_of(comparison: Comparison, order: Order, language: Language) -> ExperimentResult:
@@ -28,14 +30,14 @@ def view_of(comparison: Comparison, order: Order, language: Language) -> Experim
         label = title_of(outcome.quantity).text(language)
         if label not in shown or outcome.changed:
             shown[label] = outcome
-    # The chart shows the number that moved most for its size.
-    moved = [o for o in shown.values() if o.moves and None not in map(_number, (o.before, o.after))]
-    widest = max((_spread(*outcome.moves[0]) for outcome in moved), default=0)
-    charted = next((o for o in moved if 2 * _spread(*o.moves[0]) >= widest), None)
+    charted = _most_telling(shown.values())
     rows = []
     for label, outcome in shown.items():
         curve = _curve(comparison, outcome) if outcome is charted else ()
-        rows.append(_row(label, outcome.before, outcome.after).model_copy(update={"curve": curve}))
+        row = _row(label, outcome.before, outcome.after).model_copy(update={"curve": curve})
+        if sizes := _sizes(outcome):
+            row = row.model_copy(update={"before_number": sizes[0], "after_number": sizes[1]})
+        rows.append(row)
     return ExperimentResult(
         knob=knob,
         results=tuple(rows),
@@ -43,6 +45,34 @@ def view_of(comparison: Comparison, order: Order, language: Language) -> Experim
         record=comparison.record,
         order=order,
     )
+
+
+def _most_telling(outcomes: Iterable[Outcome]) -> Outcome | None:
+    """The first number that moved about as far for its size as any other.
+
+    A measure that moved clearly comes before any count: a tree's accuracy before its leaves.
+    """
+    spreads = {
+        outcome: _spread(*outcome.moves[0])
+        for outcome in outcomes
+        if outcome.moves and _number(outcome.before) is not None
+    }
+    measures = {
+        outcome: spread
+        for outcome, spread in spreads.items()
+        if spread >= _CLEAR_SPREAD and any(number % 1 for number in outcome.moves[0])
+    }
+    spreads = measures or spreads
+    return next((o for o, spread in spreads.items() if 2 * spread >= max(spreads.values())), None)
+
+
+def _sizes(outcome: Outcome) -> tuple[float, float] | None:
+    """Of a list of things that were found, such as lines. It can be drawn only by its length."""
+    before, after = outcome.before, outcome.after
+    if outcome.quantity.items or not (isinstance(before, list) and isinstance(after, list)):
+        return None
+    has_measures = any(isinstance(item, float) and item % 1 for item in before + after)
+    return None if has_measures else (float(len(before)), float(len(after)))
 
 
 def _curve(comparison: Comparison, outcome: Outcome) -> tuple[tuple[float, float], ...]:
@@ -72,7 +102,8 @@ def _curve(comparison: Comparison, outcome: Outcome) -> tuple[tuple[float, float
 
 
 def _spread(old: float, new: float) -> float:
-    return abs(new - old) / max(abs(old), abs(new))
+    """From 0 to 1, which a number reaches by vanishing, changing its sign or diverging."""
+    return min(1, abs(new - old) / max(abs(old), abs(new))) if math.isfinite(new) else 1
 
 
 def _row(label: str, before: Value, after: Value) -> ExperimentRow:
