@@ -1,8 +1,9 @@
 """A class, counted and grouped: what to reteach, and whom to look at."""
 
+import re
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from propcache import cached_property
@@ -10,9 +11,18 @@ from propcache import cached_property
 from autograder.messages import Message
 from autograder.render.advice import Fix, fixes
 from autograder.render.wording import number, say
-from autograder.results import CheckResult, ClassResults, Flag, Note, Status, SubmissionResult
+from autograder.results import (
+    WRONG_FILE,
+    CheckResult,
+    ClassResults,
+    Flag,
+    Note,
+    Status,
+    SubmissionResult,
+)
 
 _BINS = 10
+_BRACKETED = re.compile(r"(.+?) ?([(（].+[)）])")
 
 
 @dataclass(frozen=True)
@@ -96,13 +106,18 @@ class Overview:
 
     @cached_property
     def mistakes(self) -> list[Group]:
-        """By title, since one mistake may be declared once for each way to spell it."""
+        """By title, since one mistake may be declared once for each way to spell it.
+
+        A title that only adds brackets to another, as "No intercept (two terms)" does, joins it.
+        """
+        titles = self.results.mistakes
         found: dict[str, dict[str, Entry]] = defaultdict(dict)
         for submission, check in self._checks():
             if check.mistake:
-                entry = Entry(submission, check_id=check.id)
-                title = self.results.mistakes.get(check.mistake, check.mistake)
-                found[title].setdefault(submission.student, entry)
+                title, variant = titles.get(check.mistake, check.mistake), ""
+                if (parts := _BRACKETED.fullmatch(title)) and parts[1] in titles.values():
+                    title, variant = parts.groups()
+                found[title].setdefault(submission.student, Entry(submission, variant, check.id))
         for submission, fix in self._fixes:
             root = fix.root
             if root.cause in ("raised", "limit") and not root.mistake:
@@ -157,7 +172,7 @@ class Overview:
         groups += [
             Group(
                 say(language, f"page-flag-{flag}"),
-                [_flagged(s, flag) for s in self.results.submissions if flag in s.flags],
+                [_flagged(s, flag) for s in self.results.submissions if flag in _flags(s)],
                 say(language, f"page-flag-{flag}-help"),
             )
             for flag in Flag
@@ -178,11 +193,14 @@ class Overview:
             for title, entries in undecided.items()
         ]
         groups.append(Group(say(language, "page-stale-marks"), stale))
+        told = say(language, "cell-not-attempted")  # Its flag has a row already.
         remarks = [
             Entry(s, text)
             for s in self.graded
             if not s.attempt_undecided
-            if (text := _joined(tuple(n for n in s.notes if n.audience == "teacher")))
+            if (
+                text := _joined(n for n in s.notes if n.audience == "teacher" and n.message != told)
+            )
         ]
         groups.append(Group(say(language, "page-remarks"), remarks))
         return [group for group in groups if group.entries]
@@ -199,6 +217,12 @@ class Overview:
         return ((submission, check) for submission in self.graded for check in submission.checks)
 
 
+def _flags(submission: SubmissionResult) -> set[Flag]:
+    """The wrong file is the cause of all that was not attempted in it."""
+    flags = set(submission.flags)
+    return flags - {Flag.NOT_ATTEMPTED} if flags & WRONG_FILE else flags
+
+
 def _flagged(submission: SubmissionResult, flag: Flag) -> Entry:
     """What is missing is said once, however many checks it stopped."""
     stopped = [check for check in submission.checks if check.cause == "our_machine"]
@@ -207,7 +231,7 @@ def _flagged(submission: SubmissionResult, flag: Flag) -> Entry:
     return Entry(submission)
 
 
-def _joined(notes: tuple[Note, ...]) -> str:
+def _joined(notes: Iterable[Note]) -> str:
     return "\n".join(note.message for note in notes)
 
 

@@ -3,11 +3,12 @@ import math
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from render.samples import check, classroom, experiment, graded, ungraded
+from render.samples import check, classroom, experiment, graded, row, ungraded
 
+from autograder.messages import Message
 from autograder.render import charts, class_page
 from autograder.render.overview import Overview
-from autograder.results import Flag, Mark, Note
+from autograder.results import ExperimentResult, Flag, Mark, Note
 
 
 def members(groups):
@@ -121,3 +122,33 @@ def test_every_flag_and_warning_is_shown(language):
     assert "stray.ipynb" in page
     assert "notice bad" in page
     assert "notice bad" not in plain
+
+
+@pytest.mark.parametrize("variant", ["No root (squared)", "No root（平方）"])
+def test_a_variant_of_a_mistake_joins_its_row(variant):
+    titles = {"a": "No root", "b": variant, "c": "Wrong rows (train)", "d": "Wrong rows (test)"}
+    students = (graded(id, check("x", "failed", mistake=id)) for id in titles)
+    groups = Overview(classroom(*students, mistakes=titles)).mistakes
+    assert members(groups) == [("No root", ["a", "b"]), (titles["c"], ["c"]), (titles["d"], ["d"])]
+    assert variant.endswith(groups[0].entries[1].detail)
+
+
+def test_a_blank_notebook_is_in_one_row():
+    notes = (Note(message=Message("cell-not-attempted").text("en"), audience="teacher"),)
+    results = classroom(
+        graded("blank", notes=notes, flags=(Flag.NOT_ATTEMPTED,)),
+        graded("starter", notes=notes, flags=(Flag.NOT_ATTEMPTED, Flag.UNTOUCHED_STARTER)),
+    )
+    assert [students for _, students in members(Overview(results).attention)] == [
+        ["blank"],
+        ["starter"],
+    ]
+
+
+def test_the_class_sees_the_result_that_the_reports_draw():
+    error = row("Error", 80, 60).model_copy(update={"curve": ((7, 80), (14, 60))})
+    done = ExperimentResult(knob=row("Window", 7, 14), results=(row("Rows", 273, 266), error))
+    crashed = done.model_copy(update={"results": done.results[:1]})
+    students = graded("a", experiment=done), graded("b", experiment=crashed)
+    assert [picture.outcome for picture in charts.experiments(students)] == ["Error"]
+    assert "Not computed" in class_page(classroom(*students))

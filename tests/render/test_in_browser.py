@@ -180,13 +180,14 @@ def test_a_changed_grade_stays_on_one_line_on_a_phone(tab, tmp_path):
 
 
 def test_a_search_ignores_accents_and_survives_back(tab, tmp_path):
-    names = {"1": "María", "2": "Łukasz Đặng"}
+    names = {"1": "María", "2": "Łukasz Đặng", "3": "Zoë O’Brien-Þórður", "4": "阿依·买买提"}
     results = classroom(*(graded(s, check("a"), name=name) for s, name in names.items()))
     (tmp_path / "students").mkdir()
     (tmp_path / "students/1.html").write_text("report")
     page = tab.show(class_page(results), tmp_path / "index.html")
-    page.fill("#search", "lukasz dang")
-    assert page.locator("#roll tbody a:visible").all_inner_texts() == ["2"]
+    for typed, found in {"lukasz dang": "2", "o'brien thordur": "3", "阿依买买提": "4"}.items():
+        page.fill("#search", typed)
+        assert page.locator("#roll tbody a:visible").all_inner_texts() == [found]
     page.fill("#search", "maria")
     page.click("#roll tbody a:visible")
     page.go_back()

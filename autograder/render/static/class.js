@@ -3,9 +3,10 @@ const table = document.getElementById("roll");
 const body = table.tBodies[0];
 const headers = [...table.tHead.rows[0].cells];
 // Unicode does not take a stroke for an accent, as people who type "Lukasz" do.
-const plain = { ł: "l", đ: "d", ø: "o", ħ: "h", ı: "i", ß: "ss", æ: "ae", œ: "oe" };
+const plain = { ł: "l", đ: "d", ø: "o", ħ: "h", ı: "i", ß: "ss", æ: "ae", œ: "oe", ð: "d", þ: "th" };
+// Accents go, and so do the apostrophes, dots and hyphens that each keyboard types differently.
 const fold = (text) =>
-  text.normalize("NFKD").toLowerCase().replace(/\p{M}/gu, "").replace(/[^ -~]/g, (c) => plain[c] ?? c);
+  text.normalize("NFKD").toLowerCase().replace(/[\p{M}\p{Pd}'‘’ʻʼ`·•・]/gu, "").replace(/[^ -~]/g, (c) => plain[c] ?? c);
 const rows = [...body.rows].map((element) => {
   const cells = [...element.cells].map((cell) => cell.textContent.trim());
   return { element, cells, text: fold(cells.join(" ")) };
