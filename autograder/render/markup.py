@@ -5,13 +5,14 @@ it cannot borrow the look of the report. A class repeats its starter, hence the 
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from html import escape
 from typing import Any
 
 import nh3
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, Keyword, Name, Number, Operator, String
 
@@ -30,6 +31,10 @@ img ins kbd li mark ol p pre s small span strong sub summary sup table tbody td 
 ul"""
 _MATH_TAGS = """math menclose merror mfrac mi mmultiscripts mn mo mover mpadded mphantom mprescripts
 mroot mrow ms mspace msqrt mstyle msub msubsup msup mtable mtd mtext mtr munder munderover"""
+_LAYOUT_TAGS = "abbr big center cite col colgroup figcaption figure font section strike style tt"
+"""Students use these in Markdown for its looks, which the report leaves out."""
+_KNOWN_TAGS = "|".join(f"{_HTML_TAGS} {_MATH_TAGS} {_LAYOUT_TAGS}".split())
+_NO_TAG = re.compile(rf"<(?!!--|/?(?:{_KNOWN_TAGS})(?: open)?\s*(?:/?>|\s[\w-]+\s*=))", re.I)
 _ATTRIBUTES = {
     "a": {"href"},
     "img": {"src"},
@@ -120,6 +125,8 @@ def sanitised(html: str, typed: str | None = None) -> str | None:
 
 
 def _attribute(_tag: str, name: str, value: str) -> str | None:
+    # The result is searched for tags afterwards, so no value may look like one.
+    value = value.replace("<", "%3C").replace(">", "%3E")
     if name == "src":
         return value if _INLINE_IMAGE.match(value) else None
     if name == "href" and not value.startswith(("http://", "https://")):
@@ -127,12 +134,19 @@ def _attribute(_tag: str, name: str, value: str) -> str | None:
     return value if len(value) <= 500 else None
 
 
+def _typed_html(_renderer: object, tokens: Sequence[Token], place: int, *_: object) -> str:
+    """What only looks like a tag, as in "List<int>" or "a<b and c>d", stays text."""
+    return _NO_TAG.sub("&lt;", tokens[place].content)
+
+
 _MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+_MARKDOWN.add_render_rule("html_inline", _typed_html)
+_MARKDOWN.add_render_rule("html_block", _typed_html)
 # The parser compiles its rules on first use, which is not safe from two threads at once.
 _MARKDOWN.render("*a*")
 _CLEANER = nh3.Cleaner(
     tags={*_HTML_TAGS.split(), *_MATH_TAGS.split()},
-    clean_content_tags={"script", "style", "svg", "title"},
+    clean_content_tags={"audio", "iframe", "script", "style", "svg", "title", "video"},
     attributes=_ATTRIBUTES | {"*": set()},
     attribute_filter=_attribute,
     url_schemes={"http", "https", "data"},

@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 from autograder.messages import Language
 from autograder.render import markup
+from autograder.render.tables import with_bands
 from autograder.render.wording import printable, say
 from autograder.results import ShownCell, Transcript
 from autograder.runs import Ending, Output
@@ -22,7 +23,12 @@ _OUTPUT_LINES = 200
 PICTURES = {"png": "image/png", "jpeg": "image/jpeg", "svg": "image/svg+xml"}
 _PASTED_CHARS = 20_000_000
 _PASTED_IN_A_CELL = 50
-_PASTED = re.compile(r"data:image/(?:png|jpe?g|gif|webp|bmp|svg\+xml);base64,[A-Za-z0-9+/=]++")
+_PASTED = re.compile(
+    r"data:image/(?:png|jpe?g|gif|webp|bmp|svg\+xml);base64,"
+    # Between quotes or brackets, it may be wrapped over many lines.
+    r"""(?:[A-Za-z0-9+/=\r\n]++(?=["')>])|[A-Za-z0-9+/=]++)"""
+)
+_NEEDS_JUPYTER = re.compile(r"<(?:audio|canvas|iframe|script|svg|video)\b", re.IGNORECASE)
 _STAND_IN = "data:image/png;,"
 # scikit-learn's diagram is a jumble without its style sheet, but carries a plain form of itself.
 _ESTIMATOR_TEXT = re.compile(r'"sk-text-repr-fallback">(<pre>[^<]*</pre>)')
@@ -51,6 +57,27 @@ def picture_address(output: Output) -> str:
         # As an image, an SVG can neither run script nor fetch anything.
         data = base64.b64encode(data.encode(errors="replace")).decode()
     return f"data:{PICTURES[output.kind]};base64,{data}"
+
+
+def _without_pictures(
+    source: str, attached: Sequence[tuple[str, str]] = ()
+) -> tuple[str, list[str]]:
+    """The text with a short address in place of each picture, and the pictures' own addresses.
+
+    A picture would use up the cell's room, and hide the words after it.
+    """
+    pictures: list[str] = []
+
+    def stand_in(address: str) -> str:
+        pictures.append("".join(address.split()))
+        return f"{_STAND_IN}{len(pictures) - 1}"
+
+    source = _PASTED.sub(lambda found: stand_in(found[0]), source)
+    for name, address in sorted(attached[:_PASTED_IN_A_CELL], key=lambda pair: -len(pair[0])):
+        short = stand_in(address)
+        for spelling in (name, quote(name), name.replace(" ", "%20")):
+            source = source.replace(f"attachment:{spelling}", short)
+    return source, pictures
 
 
 @dataclass
@@ -101,26 +128,9 @@ class _Writer:
         return self._text(output.data, output.kind)
 
     def _markdown(self, source: str, attached: Sequence[tuple[str, str]] = ()) -> str:
-        # A picture would use up the cell's room and hide the words after it, so a short address
-        # stands in for it until the Markdown has been sanitised.
-        pictures: list[str] = []
-
-        def stand_in(address: str) -> str:
-            pictures.append(address)
-            return f"{_STAND_IN}{len(pictures) - 1}"
-
-        source = _PASTED.sub(lambda found: stand_in(found[0]), source)
-        for name, address in sorted(attached[:_PASTED_IN_A_CELL], key=lambda pair: -len(pair[0])):
-            short = stand_in("".join(address.split()))
-            for spelling in (name, quote(name), name.replace(" ", "%20")):
-                source = source.replace(f"attachment:{spelling}", short)
+        source, pictures = _without_pictures(source, attached)
         source, cut = self._take(source)
-        html = self._rich(markup.markdown(source), "rich")
-        html = re.sub(
-            rf'<img src="{_STAND_IN}(\d{{1,9}})">',
-            lambda found: self._pasted("".join(pictures[int(found[1]) : int(found[1]) + 1])),
-            html,
-        )
+        html = self._rich(markup.markdown(source), "rich", pictures)
         return (html or self._text(source, "raw")) + cut
 
     def _pasted(self, address: str) -> str:
@@ -135,17 +145,24 @@ class _Writer:
     def _html(self, source: str) -> str:
         if estimator := _ESTIMATOR_TEXT.search(source):
             source = estimator[1]
+        source, pictures = _without_pictures(source)
         source, cut = self._take(source, _HTML_CHARS)
-        html = self._rich(markup.sanitised(source), "rich output")
+        html = self._rich(markup.sanitised(source), "rich output", pictures)
+        if _NEEDS_JUPYTER.search(source):
+            cut += f'<p class="cut">{say(self.language, "page-needs-jupyter")}</p>'
         return html + cut if html else self._cut_notice()
 
-    def _rich(self, html: str | None, classes: str) -> str:
+    def _rich(self, html: str | None, classes: str, pictures: Sequence[str]) -> str:
         # Markdown can grow manyfold, and that work counts too, even when it came to nothing.
         cost = _HTML_CHARS // 2 if html is None else len(html) // 4
         self.room_chars = max(0, self.room_chars - cost)
         if html is None:
             return ""
-        html = html.replace("<img>", self._no_picture())
+        html = re.sub(
+            rf'<img src="{_STAND_IN}(\d{{1,9}})">',
+            lambda found: self._pasted("".join(pictures[int(found[1]) : int(found[1]) + 1])),
+            with_bands(html).replace("<img>", self._no_picture()),
+        )
         return f'<div class="{classes}">{html}</div>'
 
     def _text(self, text: str, kind: str) -> str:
@@ -157,7 +174,10 @@ class _Writer:
         if len(lines) > _OUTPUT_LINES:
             lines[_OUTPUT_LINES // 2 : -_OUTPUT_LINES // 2] = ["⋯"]
         text, cut = self._take("\n".join(lines))
-        return f'<pre class="output {kind}">\n{escape(text, quote=False)}</pre>{cut}'
+        # Lines of one length are a table, which print shrinks to fit before it wraps them.
+        widths = [len(line) for line in lines]
+        fit = f' style="--chars:{max(widths)}"' if widths.count(max(widths)) > 1 else ""
+        return f'<pre class="output {kind}"{fit}>\n{escape(text, quote=False)}</pre>{cut}'
 
     def _take(self, text: str, limit: int = _PIECE_CHARS) -> tuple[str, str]:
         """As much of the text as there is room for, and a notice if that is not all."""

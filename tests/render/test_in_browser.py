@@ -45,6 +45,8 @@ def payloads(url):
         '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9" onload="alert(4)">'
         f'<script>alert(5)</script><image href="{url}/svg"/></svg>',
         r"$\text{<img src=x onerror=alert(6)>} \href{javascript:alert(7)}{x}$",
+        f'<table><tr><td><a href="{url}/</td><td><img src=x onerror=alert(9)>">{"<td>1234" * 40}'
+        "</table>",
         "<math><mtext><table><mglyph><style><img src=x onerror=alert(8)>",
         '<p id="score" class="score" style="position:fixed;inset:0;background:red">100</p>',
         "<style>#score{display:none}</style><dialog open>100</dialog><plaintext>",
@@ -256,8 +258,12 @@ def test_paper_working_shows_and_a_wide_table_fits_the_paper(tab, tmp_path):
     page = show_notebook(tab, tmp_path, *cells)
     assert page.evaluate("document.querySelector('.rich img').naturalWidth") == 30
     assert len({round(sign.bounding_box()["x"]) for sign in page.locator("mo").all()}) == 1
+    assert page.locator(".rich table:visible").count() == len(tables)
     page.emulate_media(media="print")
-    for table in page.locator(".rich table").all():
+    numbers = page.locator(".rich td:visible")
+    assert numbers.count() >= 14 + 30 + 90
+    assert numbers.evaluate_all("cells => cells.every(cell => cell.offsetHeight < 30)")
+    for table in page.locator(".rich table:visible").all():
         box = table.locator("td").last.bounding_box()
         assert box["x"] + box["width"] <= page.locator(".content").last.evaluate(
             "content => content.getBoundingClientRect().right + 0.5"
@@ -275,3 +281,22 @@ def test_a_matrix_in_an_aligned_formula_keeps_its_columns_apart(tab, tmp_path):
     page = show_notebook(tab, tmp_path, {"kind": "markdown", "source": text})
     one, two = (number.bounding_box() for number in page.locator("mn").all())
     assert two["x"] - one["x"] > 2 * one["width"]
+
+
+def test_a_tall_photo_and_a_printed_table_fit_the_paper(tab, tmp_path):
+    photo = '<svg xmlns="http://www.w3.org/2000/svg" width="600" height="3000"/>'
+    outputs = Output("svg", photo), Output("stdout", f"{' 1234.567' * 16}\n" * 2)
+    page = show_notebook(tab, tmp_path, {"kind": "code", "source": "x", "outputs": outputs})
+    page.emulate_media(media="print")
+    box = page.locator(".figure").bounding_box()
+    assert box["height"] < 1000
+    assert box["height"] / box["width"] == pytest.approx(5, rel=0.01)
+    assert page.locator("pre.stdout").bounding_box()["height"] < 40
+
+
+@pytest.mark.parametrize("form", ["$${}$$", r"$\displaystyle {}$"])
+def test_a_long_formula_is_printed_whole(tab, tmp_path, form):
+    source = form.format("x_{10}+" * 40 + "z")
+    page = show_notebook(tab, tmp_path, {"kind": "markdown", "source": source})
+    page.emulate_media(media="print")
+    assert page.locator("mi").last.bounding_box()["x"] < 688

@@ -1,6 +1,8 @@
 import html
 import re
 
+import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -141,3 +143,50 @@ def test_huge_cells_are_cut_with_a_notice():
 def test_markup_that_would_multiply_is_shown_as_text():
     source = "".join(f"<b x={n}>" for n in range(500)) + "<p>x" * 2_000
     assert len(prose(source)) < 3 * len(source)
+
+
+@pytest.mark.parametrize(
+    "source",
+    ["if a<b and c>d", "a List<int> here", "<my answer>", "the <title> tag", "<script>x</script>"],
+)
+def test_what_only_looks_like_a_tag_stays_text(source):
+    assert text_of(markup.markdown(source)).strip() == source
+
+
+def test_real_tags_in_markdown_still_work():
+    source = '<details open><b>a</b><br/><font color="red" size=3>b</font><!-- c --></details>'
+    assert markup.markdown(source) == "<details><b>a</b><br>b</details>"
+
+
+def test_a_large_picture_shows_from_html_and_over_many_lines():
+    tag = '<img src="data:image/png;base64,' + "AAAA\n" * 100_000 + '"> after'
+    for page in prose(tag), code(outputs=(Output("html", tag),)):
+        assert f'{"A" * 400_000}"> after' in page
+
+
+def test_an_output_that_needs_a_script_or_a_player_says_so():
+    for source in "<div></div><script>draw()</script>", "<audio>Your browser is old</audio>":
+        page = code(outputs=(Output("html", source),))
+        assert "only in Jupyter" in page
+        assert "browser" not in page
+
+
+def test_each_band_of_a_wide_table_names_its_rows_and_columns():
+    index = pd.MultiIndex.from_product([["train"], ["a", "b"]])
+    columns = pd.MultiIndex.from_product([["height", "weight"], range(12)])
+    frame = pd.DataFrame(np.arange(48).reshape(2, 24) + 0.123456, index, columns)
+    bands = code(outputs=(Output("html", frame.to_html()),)).split('<table class="band">')[1:]
+    read = {}
+    for band in bands:
+        top, second, *rows = (re.findall("<t[hd]>(.*?)</t", row) for row in band.split("<tr>")[1:])
+        for row in rows:
+            for name, number, value in list(zip(top, second, row, strict=True))[2:]:
+                read[(row[0], row[1]), (name, int(number))] = float(value)
+    assert len(bands) == 3
+    assert read == pytest.approx({(i, c): frame.loc[i, c] for i in index for c in columns})
+
+
+@pytest.mark.parametrize("spans", ['colspan="900" rowspan="900"', 'colspan="900"'])
+def test_spans_do_not_multiply_a_table(spans):
+    source = f"<table><tr><td {spans}>{'x' * 5_000}</table>"
+    assert len(code(outputs=(Output("html", source),))) < 2 * len(source)

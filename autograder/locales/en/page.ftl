@@ -101,6 +101,7 @@ page-notebook-help = Run afresh from top to bottom; saved outputs are not used
 page-figure = Figure drawn by this cell
 page-pasted = Picture pasted into this cell
 page-image-omitted = [image not included]
+page-needs-jupyter = Part of this output can be shown only in Jupyter. This does not affect the score.
 page-cut = Too long to show in full. This does not affect the score.
 page-cells-cut = Cells not shown here: { $count }. This does not affect the score.
 page-ending-raised =

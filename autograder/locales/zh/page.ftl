@@ -101,6 +101,7 @@ page-notebook-help = 从头到尾重新运行，不使用文件中保存的输�
 page-figure = 此单元格绘制的图
 page-pasted = 粘贴在此单元格中的图片
 page-image-omitted = ［图片未收录］
+page-needs-jupyter = 此输出的部分内容只能在 Jupyter 中显示，不影响得分。
 page-cut = 内容过长，未完整显示，不影响得分。
 page-cells-cut = 还有 { $count } 个单元格未显示，不影响得分。
 page-ending-raised =
