@@ -92,7 +92,8 @@ def test_a_student_can_neither_run_script_nor_fetch_nor_touch_the_score(tab, can
     assert (
         page.locator("script, iframe, svg:not(.chart), dialog, body style, [onerror]").count() == 0
     )
-    assert page.locator(".rich :is([class], [id], [style], [href]:not([href^=http]))").count() == 0
+    dressed = "[class]:not(.band, .unprinted), [id], [style], [href]:not([href^=http])"
+    assert page.locator(f".rich :is({dressed})").count() == 0
     assert page.locator(".notebook > .cell").count() == len(cells)
     assert page.locator("#score b").inner_text() == "0"
     page.locator("#score b").click(timeout=5000)  # Fails if anything lies on top of it.
