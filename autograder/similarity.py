@@ -46,6 +46,8 @@ LARGEST_GROUP = 12
 ALIKE_SHARE = 0.3
 PARTNERS_LISTED = 3
 PASSAGES_SHOWN = 3
+PASSAGE_EVIDENCE = 2
+"""Less is a turn of phrase that two passages share by chance, and is not shown."""
 PASSAGE_CHARS = 1500
 CONTEXT_CHARS = 100
 GAP = "\n⋯\n"
@@ -168,6 +170,8 @@ def _excerpt(passage: Passage, other: Passage, rare: set[int]) -> tuple[str, Pla
             (max(a, start) + shift, min(b, end) + shift) for a, b in shared if a < end and b > start
         ]
         excerpt += text[start:end]
+    if len(kept) < len(parts) or room < 0:
+        excerpt += GAP.rstrip()
     return excerpt, Place(cell=passage.cell, shared=tuple(marks))
 
 
@@ -290,16 +294,24 @@ class _Index:
         return round(float(score), 3) if min(evidence_a.sum(), evidence_b.sum()) >= needed else None
 
     def excerpts(self, a: int, b: int) -> Iterator[tuple[tuple[str, Place], tuple[str, Place]]]:
-        """From each one's side, the most alike passages."""
+        """The pairs of passages that share most. One of a's may be spread over several of b's."""
         evidence, _ = self._evidence(a, b)
-        for place in np.argsort(-evidence, kind="stable")[:PASSAGES_SHOWN]:
-            if evidence[place]:
-                shingles = self._shingle[self._rows(a)][self._passage[self._rows(a)] == place]
-                hits = self._passage[self._rows(b)][np.isin(self._shingle[self._rows(b)], shingles)]
-                mine = self._fingerprints[a].passages[place]
-                theirs = self._fingerprints[b].passages[np.bincount(hits).argmax()]
-                rare = set(self._hashes[shingles].tolist())
-                yield _excerpt(mine, theirs, rare), _excerpt(theirs, mine, rare)
+        rows, others = self._rows(a), self._rows(b)
+        shingles, here, there = np.intersect1d(
+            self._shingle[rows], self._shingle[others], assume_unique=True, return_indices=True
+        )
+        shared: dict[tuple[int, int], set[int]] = defaultdict(set)
+        places = zip(self._passage[rows][here], self._passage[others][there], strict=True)
+        for place, shingle in zip(places, self._hashes[shingles].tolist(), strict=True):
+            if evidence[place[0]]:
+                shared[place].add(shingle)
+        weights = {place: sum(WEIGHTS[s & 3] for s in rare) for place, rare in shared.items()}
+        ranked = sorted(shared, key=lambda place: (-weights[place], place))
+        for place in ranked[:PASSAGES_SHOWN]:
+            if place == ranked[0] or weights[place] >= PASSAGE_EVIDENCE:
+                mine = self._fingerprints[a].passages[place[0]]
+                theirs = self._fingerprints[b].passages[place[1]]
+                yield _excerpt(mine, theirs, shared[place]), _excerpt(theirs, mine, shared[place])
 
     def _evidence(self, a: int, b: int) -> tuple[NDArray[np.float64], float]:
         """For each of a's passages, the weight that b has too; and the weight of all a's text."""
