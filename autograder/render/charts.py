@@ -97,12 +97,12 @@ def _picture(knob: str, done: list[tuple[SubmissionResult, ExperimentResult]]) -
     rows = [row for _, experiment in done for row in experiment.results]
     moved = Counter(row.label for row in rows if _has_moved(row))
     curved = Counter(row.label for row in rows if row.curve)
-    drawable = {row.label for row in rows if _is_drawable(row.after_number)}
+    drawn = Counter(row.label for _, experiment in done if (row := _to_draw(experiment)))
     # A result that one student's slip moved is not what the knob moves.
     usual = [label for label, count in moved.items() if 2 * count > max(moved.values())]
     outcome = max(
         [*curved, *usual],
-        key=lambda label: (curved[label], label in drawable, moved[label]),
+        key=lambda label: (drawn[label], curved[label], moved[label]),
         default="",
     )
     trials = [
@@ -158,5 +158,7 @@ def axis(values: Sequence[float]) -> Axis:
         low, high = low - margin, high + margin
     unit = 10.0 ** math.floor(math.log10((high - low) / 5))
     step = next(unit * size for size in (1, 2, 5, 10, 20) if (high - low) / (unit * size) <= 5)
+    if all(value % 1 == 0 for value in values):
+        step = max(step, 1)  # No tick stands between two counts.
     steps = range(math.floor(low / step), math.ceil(high / step) + 1)
     return Axis([count * step for count in steps], is_log=False)

@@ -4,7 +4,7 @@ import math
 from types import SimpleNamespace
 
 import pytest
-from render.samples import row
+from render.samples import graded, row
 
 from autograder.checks.experiment import view
 from autograder.checks.experiment.facts import Outcome
@@ -63,3 +63,16 @@ def test_the_first_results_that_moved_are_told_with_the_one_that_is_drawn():
     results = (row("a", 1, 1), *(row(label, 1, 2) for label in "bcde"), drawn)
     done = ExperimentResult(knob=row("K", 1, 2), results=results)
     assert [row.label for row in charts.main_results(done)] == list("bcdf")
+
+
+def test_runs_that_diverged_count_in_choosing_the_result_for_the_class():
+    steps = row("Steps", 491, 47).model_copy(update={"curve": ((0.01, 491), (0.1, 47))})
+    quick = ExperimentResult(knob=row("Rate", 0.01, 0.1), results=(row("Cost", 48, 48), steps))
+    results = row("Cost", 48, math.inf), row("Steps", 491, 1)
+    diverged = ExperimentResult(knob=row("Rate", 0.01, 3), results=results)
+    (picture,) = charts.experiments(graded("s", experiment=e) for e in (quick, diverged, diverged))
+    assert picture.outcome == "Cost"
+
+
+def test_counts_get_whole_ticks():
+    assert charts.axis([4, 5]).ticks == [4, 5]
