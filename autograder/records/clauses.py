@@ -47,7 +47,9 @@ def clauses_of(words: list[Word], is_setting: IsSetting) -> Iterator[Clause]:
     opener, mood, outer, bracketed = K.STOP, Mood.REPORT, Mood.REPORT, False
     for at, word in enumerate([*words, Word(K.STOP)]):
         kind = word.kind
-        if kind in (K.SO, K.BUT) and not word.is_english and _is_subject(clause):  # 断言因此失败
+        if (kind is K.SO or (kind is K.BUT and not word.is_english)) and _is_subject(
+            clause
+        ):  # 断言因此失败
             continue
         if not (
             kind in _BREAKS

@@ -24,6 +24,7 @@ IsSetting = Callable[[Numeral], bool]
 
 _ANY = set(K)
 _ENDS = JOINS | {K.STOP}
+_MOVES = DIRECTIONS | {K.CHANGED}
 _MAX_DETERMINER = 9
 
 
@@ -41,7 +42,8 @@ class _Rule:
 _NO_DEGREE = [_Rule({K.MOST}, _ANY, K.IDLE), _Rule(_ANY - WAYS, {K.TOPIC}, K.IDLE)]
 _RULES = {  # The first that fits counts.
     K.EVEN: [
-        _Rule(DIRECTIONS, DEGREES | {K.MORE, K.BIGGER}, K.MOST, english=False),  # 涨得更多
+        _Rule(_MOVES, DEGREES | {K.MORE, K.BIGGER}, K.MOST, english=False),  # 涨得更多
+        _Rule(_MOVES, {K.SMALLER}, K.LEAST, english=False),
         _Rule(_ANY, WAYS | {K.MORE}, K.IDLE, english=False),  # 更好
         _Rule(_ANY, _ANY, K.OTHERWISE, english=False),
         _Rule(DEGREES, _ANY, K.OTHERWISE),  # "A bit wiser"
@@ -54,11 +56,16 @@ _RULES = {  # The first that fits counts.
         _Rule(_ANY - {K.NUMBER}, DIRECTIONS, K.IDLE, english=True),  # "More compact"
         _Rule(_ANY - {K.NUMBER, K.ALL}, {K.UNKNOWN}, K.OTHERWISE, english=True),  # "More ornate"
         # "It fell more"
-        _Rule(DIRECTIONS | {K.CHANGED, K.MUCH}, _ANY - {K.NAME, K.NUMBER}, K.MOST, english=True),
+        _Rule({K.BY}, _ENDS, K.MOST, english=True),
+        _Rule(_MOVES | {K.MUCH}, _ANY - {K.NAME, K.NUMBER}, K.MOST, english=True),
         _Rule(DIRECTIONS, {K.BY}, K.MUCH, english=False),  # 小多了
         _Rule({K.NUMBER, K.LENGTH}, _ANY - {K.BY, K.NUMBER}, K.MORE, english=False),  # 两倍多
         _Rule(_ANY, _ANY, K.UP),
     ],
+    K.LESS: [_Rule(_MOVES | {K.BY}, _ENDS | {K.THAN}, K.LEAST), _Rule(_ANY, _ANY, K.DOWN)],
+    K.FACING: [_Rule({K.NUMBER, K.LENGTH}, {K.NUMBER}, K.VERSUS), _Rule(_ANY, _ANY, K.IDLE)],
+    K.UNKNOWN: [_Rule({K.MUCH}, _ANY, K.OTHERWISE, english=True)],  # "Far too steep"
+    K.SMALLER: [_Rule({K.LEAST}, _ANY, K.IDLE, english=False)],
     K.LOWEST: [_Rule({K.NUMBER}, _ANY, K.TOPIC, english=True)],  # "8 min"
     **{
         kind: [_Rule(_ANY, {K.NUMBER, K.ABOUT, K.ONLY}, way), _Rule(_ANY, _ANY, K.DEED)]
@@ -66,14 +73,21 @@ _RULES = {  # The first that fits counts.
     },
     K.FURTHER: [_Rule(DIRECTIONS, _ANY, K.MOST, english=True)],
     K.WORSE: [_Rule(_ANY, {K.CLOSE, K.NOT}, K.IDLE, english=False)],
-    K.BIGGER: [_Rule({K.MOST}, _ANY, K.IDLE)],
+    K.BIGGER: [
+        _Rule({K.MOST}, _ANY, K.IDLE, english=False),
+        _Rule(_ANY, _MOVES, K.MOST, english=True),  # "A bigger drop"
+    ],
+    K.HIGHEST: [_Rule(_ANY, _MOVES, K.MOST, english=True)],  # "The largest drop"
+    K.UNSTABLE: [_Rule(_ANY, {K.FROM}, K.UP, english=True)],  # "It blew up from 2 to 6"
     K.CHANGED: [
         _Rule(_ANY, DIRECTIONS, K.IDLE),  # 变差
         _Rule(_ANY, {K.MORE}, K.IDLE, english=False),
         _Rule({K.NUMBER}, {K.NUMBER}, K.TO, english=False),  # 9个变13个
         _Rule(_ANY - {K.NOT, K.ME}, {K.UNKNOWN, K.TOPIC}, K.OTHERWISE, english=False),  # 变重了
     ],
-    K.CLOSE: [_Rule(_ANY, DIRECTIONS | {K.NUMBER, K.IS}, K.ABOUT, english=False)],  # 差不多70
+    K.CLOSE: [
+        _Rule(_ANY, DIRECTIONS | {K.NUMBER, K.IS, K.EQUAL}, K.ABOUT, english=False)
+    ],  # 差不多70
     # 快6米了
     K.FASTER: [_Rule(_ANY, {K.NUMBER, K.WITH, K.BIGGER, K.TO, K.UNKNOWN}, K.ABOUT, english=False)],
     K.LIKEWISE: [_Rule(_ANY - {K.AND}, _ANY - _ENDS, K.IDLE)],
@@ -121,8 +135,8 @@ def label_of(before: str, numeral: Numeral) -> str:
 
 def _in_context(word: Word, before: Word, following: list[Word]) -> Word:
     after = kind_at(following, 0)
-    if (word.kind, after, kind_at(following, 1)) == (K.MORE, K.THAN, K.NUMBER):
-        return replace(word, kind=K.UP)
+    if word.kind in (K.MORE, K.LESS) and (after, kind_at(following, 1)) == (K.THAN, K.NUMBER):
+        return replace(word, kind=K.UP if word.kind is K.MORE else K.DOWN)
     for rule in _RULES.get(word.kind, ()):
         if (
             before.kind in rule.before
@@ -154,7 +168,7 @@ def _is_determiner(numeral: Numeral, before: K, following: list[Word]) -> bool:
         before in (K.ALL, K.SOME) and after not in DIRECTIONS - {K.DOWN, K.UP}
     ) or after in EXTREMES | {K.ALL}:
         return True
-    leads = WAYS | {K.FROM, K.TO, K.BY, K.IS, K.WAS, K.STILL, K.ONLY, K.ABOUT}
+    leads = WAYS | {K.FROM, K.TO, K.BY, K.IS, K.WAS, K.STILL, K.ONLY, K.ABOUT, K.NEW}
     is_level = before in leads or (before is K.NAME and numeral.value > 1)
     return after is K.NAME or not (
         is_level or after in DIRECTIONS | {K.MORE, K.TO, K.FROM, K.POINTS, K.LENGTH}
@@ -165,9 +179,11 @@ def _with_parts(words: list[Word]) -> Iterator[Word]:
     """The number in "two of them" only picks some, and that in "every one of them" nothing."""
     for at, word in enumerate(words):
         is_few = word.numeral and word.numeral.casual and word.numeral.value in range(1, 4)
-        if is_few and kind_at(words, at + 1) is K.OF:
-            is_all = K.ALL in (kind_at(words, at - 1), kind_at(words, at - 2))
-            yield Word(K.IDLE if is_all else K.SOME, span=word.span)
+        if word.numeral and is_few and kind_at(words, at + 1) is K.OF:
+            if K.ALL not in (kind_at(words, at - 1), kind_at(words, at - 2)):
+                yield Word(K.SOME, span=word.span)
+            elif word.numeral.value > 1:
+                yield Word(K.ALL, span=word.span, size=word.numeral.value)
         else:
             yield replace(word, kind=K.IDLE) if word.kind is K.OF else word
 

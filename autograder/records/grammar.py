@@ -1,5 +1,7 @@
 """Reads a clause from left to right, and makes a statement of it."""
 
+import re
+
 from autograder.records.clauses import Clause
 from autograder.records.kinds import (
     DEGREES,
@@ -8,6 +10,7 @@ from autograder.records.kinds import (
     FOREIGN,
     JOINS,
     NOUNS,
+    RANKS,
     RISES,
     STATES,
     TIMES,
@@ -20,6 +23,7 @@ from autograder.records.numerals import Numeral
 from autograder.records.statements import PEAK, Phrase, Rival, Statement, Value, Way
 
 _PARTS_SUBJECTS = WAYS | {K.NUMBER, K.THAN, K.NOT, K.DEED}
+_LINE_END = re.compile(r"[^\n.,;!。]*\n")
 _MANY_POINTS = 100
 """From here on, "points" are rows of data."""
 
@@ -28,6 +32,7 @@ def statement_of(clause: Clause, text: str) -> Statement:
     words = clause.words
     said = text[words[0].span[0] : words[-1].span[1]]
     statement = Statement(words, said, clause.mood, clause.opener, clause.bracketed)
+    statement.ends_line = _LINE_END.match(text, words[-1].span[1]) is not None
     _Reader(statement).read()
     return statement
 
@@ -116,10 +121,14 @@ class _Reader:
         subjects: list[set[str]] = [
             {PEAK} if kind_at(words, at - 1) in (K.BEST, K.HIGHEST) else set()
         ]
+        # A comma parts no subjects in "wine, deep tree", but does in "unchanged: mean, spread".
+        is_list = self.statement.ways and kind_at(words, at - 1) is K.COLON
+        joins = JOINS if is_list else JOINS - {K.COMMA}
+        joins = set() if "gap" in self.statement.names_in(at, end) else joins
         for word in words[at:end]:
             if word.name:
                 subjects[-1].add(word.name)
-            elif word.kind in JOINS - {K.COMMA} and subjects[-1]:
+            elif word.kind in joins and subjects[-1]:
                 subjects.append(set())
         statement = self.statement
         if statement.phrases:  # "On wine: the deep tree" is one subject.
@@ -151,7 +160,7 @@ class _Reader:
         words, kind = self.words, self.words[at].kind
         if kind not in (K.POINTS, K.ABOUT) and (kind not in TIMES or last.marks & TIMES):
             return False
-        after = kind_at(words, skip(words, at + 1, {K.COLON, K.IS, K.ONLY, K.MINUS, K.ABOUT}))
+        after = kind_at(words, skip(words, at + 1, {K.COLON, K.IT, K.IS, K.ONLY, K.MINUS, K.ABOUT}))
         leads = kind is not K.POINTS and after in (K.NUMBER, K.NAME, K.FROM, K.WAS)
         return skip(words, last.at + 1, NOUNS | {K.LENGTH, K.AT, K.UNKNOWN}) == at and not leads
 
@@ -195,20 +204,16 @@ class _Reader:
             has_rival = self.statement.kinds_in(at, place) & (FOREIGN | {K.NAME, K.OLD})
             return at + 1 if has_rival else at + 2
         ways, rivals = self.statement.ways, self.statement.rivals
-        if (
-            ways
-            and rivals
-            and (rivals[-1].at - 1, rivals[-1].end) == (ways[-1].at, at)
-            and kind in RISES
-        ):
-            ways[-1].degree.add(K.MOST)  # 涨得比它多
+        is_second = ways and rivals and (rivals[-1].at - 1, rivals[-1].end) == (ways[-1].at, at)
+        if is_second and kind in RISES | FALLS:
+            ways[-1].degree.add(K.MOST if kind in RISES else K.LEAST)  # 涨得比它多
             return at + 1
-        start, end = at, skip(words, at + 1, DEGREES | {K.BY, K.MOST})
-        while kind_at(words, start - 1) in DEGREES | {K.NOT, K.MOST, K.ONLY, K.BY, K.IS, K.WAS}:
+        start, end = at, skip(words, at + 1, DEGREES | RANKS | {K.BY})
+        while kind_at(words, start - 1) in DEGREES | RANKS | {K.NOT, K.ONLY, K.BY, K.IS, K.WAS}:
             start -= 1
         if kind_at(words, end) is K.NUMBER and kind_at(words, end - 1) is K.ABOUT:
             end -= 1
-        degree = self.statement.kinds_in(start, end) & (DEGREES | {K.MOST})
+        degree = self.statement.kinds_in(start, end) & (DEGREES | RANKS)
         degree |= self.statement.kinds & {K.MAGNITUDE}
         degree |= self.statement.kinds_in(0, at) & {K.ABOUT} if kind is K.EQUAL else set()
         self.statement.ways.append(Way(at, kind, negated, degree))

@@ -61,10 +61,13 @@ class Kind(Enum):
     SLIGHTLY = auto()
     ABOUT = auto()
     MOST = auto()
+    LEAST = auto()
     EVEN = auto()
     """更, which makes a comparative of whatever follows."""
     MORE = auto()
     """多, which is "up" as a verb and "more than" after a number."""
+    LESS = auto()
+    """"Down", but after a way it is the opposite of `MOST`."""
     ONLY = auto()
     LIKEWISE = auto()
     MAGNITUDE = auto()
@@ -79,6 +82,8 @@ class Kind(Enum):
     THAN = auto()
     AS = auto()
     VERSUS = auto()
+    FACING = auto()
+    """对, which is "versus" between two numbers."""
     AT = auto()
     MINUS = auto()
     PLUS = auto()
@@ -145,6 +150,8 @@ WAYS = (
     | {Kind.SAME, Kind.CHANGED, Kind.OPPOSITE, Kind.OTHERWISE}
 )
 DEGREES = {Kind.MUCH, Kind.CLEARLY, Kind.SLIGHTLY, Kind.ABOUT}
+RANKS = {Kind.MOST, Kind.LEAST}
+"""Of how far a result moved, beside the others."""
 TIMES = {Kind.OLD, Kind.NEW}
 JOINS = {Kind.AND, Kind.WITH, Kind.SLASH, Kind.COMMA}
 NOUNS = {Kind.NAME, Kind.TOPIC, Kind.THING}

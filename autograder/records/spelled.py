@@ -18,8 +18,9 @@ _CHINESE = f"[{''.join(_DIGITS | _UNITS)}]"
 # or before a unit.
 SPELLED = (
     rf"\b(?:(?:(?:{'|'.join(_SMALL)}) )?(?:hundred|thousand)|{'|'.join(_SMALL)}"
-    rf"|(?:{'|'.join(_TENS)})(?:[- ](?:{'|'.join(_SMALL[1:10])}))?)\b"
-    rf"|(?<=[从由为成到至→>])[{''.join(_DIGITS)}十]{_CHINESE}{{0,8}}+(?![半些点样直致起])"
+    rf"|(?:{'|'.join(_TENS)})(?:[- ](?:{'|'.join(_SMALL[1:10])}))?)(?=(?:fold)?\b)"
+    rf"|{_CHINESE}{{1,8}}+(?=[改调换][为成到]? ?(?:{_CHINESE}|\d))"
+    rf"|(?<=[从由为成到至改→>])[{''.join(_DIGITS)}十]{_CHINESE}{{0,8}}+(?![半些点样直致起])"
     rf"|(?<![这那每第同哪后前外另])(?:(?<=[了剩有报错出])|(?!一[个条])){_CHINESE}{{1,4}}+"
     r"(?=[来多]?(?:[倍个条朵行片步天例人层米张棵家]|厘米|小时))"
 )

@@ -110,6 +110,8 @@ class Statement:
     rivals: list[Rival] = field(default_factory=list)
     negated: bool = False
     """Whether a "not" belongs to no way and to no number."""
+    ends_line: bool = False
+    """With no full stop, as a heading does."""
 
     @property
     def quoted(self) -> str:

@@ -61,4 +61,4 @@ def _boxes(heads: list[str], rows: list[list[str]]) -> Iterator[str]:
         columns = heads[1:] + [""] * len(boxes)
         for head, box in zip(columns, boxes, strict=False):
             if box:
-                yield f"{heads[0]} {first} : {head} : {box}"
+                yield f"{heads[0]} {first.rstrip('.')} : {head.rstrip('.')} : {box}"

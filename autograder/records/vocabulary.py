@@ -13,8 +13,10 @@ from autograder.records.words import PIECE, Entries, common_words
 
 Entry = tuple[tuple[str, ...], tuple[Word, ...]]
 
-_CODE_NAME = re.compile(r"(?<![a-z\d])[a-z]{1,3}\d{1,3}(?!\.?\d)")
+_CODE_NAME = re.compile(r"(?<![a-z\d])([a-z]{1,3})\d{1,3}(?!\.?\d)")
 _SIGN = re.compile(r"(?:(?<![\d%])[-–+]|负|minus |negative )$")
+_SPACE_FOR_COMMA = re.compile(rf"(?<=[{CHINESE}])[\d.]++ [{CHINESE}]{{2}}")
+"""After a number that has no space before it."""
 _ENDINGS = (("s", ""), ("es", ""), ("d", ""), ("ed", ""), ("ing", "e"), ("ing", ""))
 _GRAMMAR = {Kind.AT, Kind.IS, Kind.TO, Kind.BY, Kind.AND, Kind.IDLE, Kind.OF}
 _LONGEST = 7
@@ -58,7 +60,8 @@ class Vocabulary:
     starter: str
     starter_words: frozenset[str]
 
-    def read(self, record: str, numerals: Iterable[Numeral]) -> list[Word]:
+    def read(self, record: str, numerals: Iterable[Numeral], output: str = "") -> list[Word]:
+        """`output` is what the notebook printed."""
         text = readable(record)
         codes = {found.end(): found for found in _CODE_NAME.finditer(text)}
         words: list[Word] = []
@@ -66,8 +69,7 @@ class Vocabulary:
         for numeral in numerals:
             start, end = numeral.span
             code = codes.get(end)
-            if code and ((code[0],) in self.entries or code[0] in self.starter):  # F1, S17
-                meaning = self.entries.get((code[0],), (Word(Kind.TOPIC),))[0]
+            if code and (meaning := self._code(code, output)):
                 words += [
                     *self._between(text, at, code.start()),
                     replace(meaning, span=code.span()),
@@ -85,8 +87,19 @@ class Vocabulary:
                         Word(Kind.PLUS if sign[0] == "+" else Kind.MINUS, span=sign.span())
                     )
                 words.append(Word(Kind.NUMBER, "", numeral, numeral.span))
+                if _SPACE_FOR_COMMA.match(text, start):
+                    words.append(Word(Kind.COMMA, span=(end, end + 1)))
             at = end
         return words + self._between(text, at, len(text))
+
+    def _code(self, code: re.Match[str], output: str) -> Word | None:
+        """A name such as F1, or a row's id such as S17. None for a number after a word: k5."""
+        if meaning := self.entries.get((code[0],)):
+            return meaning[0]
+        alike = {own[0] for own in _CODE_NAME.finditer(fold(output)) if own[1] == code[1]}
+        if code[0] in self.starter or code[0] in alike:
+            return Word(Kind.TOPIC)
+        return Word(Kind.OTHERWISE) if alike else None  # The run printed other ids, not this one.
 
     def _between(self, text: str, start: int, stop: int) -> list[Word]:
         """The reading that leaves the fewest pieces unlisted, and then has the fewest words."""
@@ -158,7 +171,7 @@ def _english_names(title: str) -> Iterator[Entry]:
 
 def _english_pairs(title: str, entries: Entries) -> Iterator[Entry]:
     """Beside a name in a title, a common word is part of it: "support vectors" supports nothing."""
-    for pair in re.findall(r"\b(?=([a-z]+)[ -]([a-z]+))", title):
+    for pair in re.findall(r"(?<![a-z])(?=([a-z]+)[ _-]([a-z]+))", title):
         first, second = (next(filter(entries.get, zip(_forms(word))), (word,)) for word in pair)
         words = (*entries.get(first, ()), *entries.get(second, ()))
         names = tuple(word for word in words if word.name)

@@ -4,6 +4,7 @@ import os
 import random
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -303,3 +304,88 @@ def test_the_order_of_the_results_is_checked():
     for ridge, holds in ((7.25, True), (5.25, False)):
         outcomes = result("a", "Ridge MAE", "", 8.25, ridge), result("b", "Tree MAE", "", 6.5, 6.75)
         assert passes(record.format(ridge), lesson("K", 2, 5, *outcomes)) is holds
+
+
+FORECASTS = lesson(
+    *("LAGS", 6, 3),
+    result("ridge", "Ridge MAE", "岭回归 MAE", 42.35, 81.75),
+    result("forest", "Forest MAE", "森林 MAE", 31.15, 38.45),
+    result("spread", "Spread", "标准差", 7.62, 7.62),
+)
+BOTH_ROSE = "6 → 3. Ridge MAE 42.35 → 81.75, forest MAE 31.15 → 38.45"
+
+
+@pytest.mark.parametrize(
+    ("true", "false"),
+    [
+        ("Ridge had the larger increase", "The forest had the larger increase"),
+        ("Ridge shows a bigger rise", "The forest shows a bigger rise"),
+        ("Ridge went up by more", "The forest went up by more"),
+        ("The forest suffered less", "Ridge suffered less"),
+        ("Ridge has the larger error", "The forest has the larger error"),
+        ("The forest is the better model", "Ridge is the better model"),
+        ("岭回归受影响更大", "森林受影响更大"),
+        ("森林的变化比岭回归小", "岭回归的变化比森林小"),
+        ("森林的涨幅更小", "岭回归的涨幅更小"),
+    ],
+)
+def test_how_far_two_results_moved_is_compared(true, false):
+    assert passes(f"{BOTH_ROSE}. {true}.", FORECASTS)
+    assert not passes(f"{BOTH_ROSE}. {false}.", FORECASTS)
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "The spread followed",
+        "The spread reacted as well",
+        "The spread too",
+        "Ridge comes first",
+        "They swapped",
+        "Ridge pips the forest at 38.45",
+        "The two are neck and neck",
+        "The fit is far too wiggly (forest MAE 38.45)",
+        "标准差也跟着走",
+        "The lags made no difference",
+    ],
+)
+def test_a_clause_about_a_result_needs_a_claim_that_was_checked(said):
+    assert passes(f"{BOTH_ROSE}.", FORECASTS)
+    assert not passes(f"{BOTH_ROSE}. {said}.", FORECASTS)
+
+
+@pytest.mark.parametrize(
+    ("true", "false"),
+    [
+        (
+            "ridge MAE 42.35 → 81.75, so did the forest",
+            "ridge MAE 42.35 → 81.75, so did the spread",
+        ),
+        ("ridge MAE 42.35 → 81.75; the spread didn't", "ridge MAE 42.35 → 81.75; forest didn't"),
+        ("ridge MAE rose about twofold, to 81.75", "ridge MAE rose about fourfold, to 81.75"),
+        ("ridge MAE 81.75. Didn't move: spread", "ridge MAE 81.75. Didn't move: spread, forest"),
+        ("岭回归MAE从42.35升到81.75 森林也变大了", "岭回归MAE从42.35升到81.75 森林变小了"),
+        ("岭回归 81.75 对 42.35", "岭回归 42.35 对 81.75"),
+        ("Ridge model\nMAE 42.35 → 81.75", "Ridge model\nMAE 81.75 → 42.35"),
+    ],
+)
+def test_short_ways_to_say_it_are_checked_too(true, false):
+    assert passes(f"6 → 3. {true}", FORECASTS)
+    assert not passes(f"6 → 3. {false}", FORECASTS)
+
+
+def test_a_row_is_named_by_an_id_that_the_run_printed():
+    turn, facts = lesson("CAP", 90, 70, result("n", "Problems", "问题", 1, 3))
+    facts = replace(facts, output="3 problems: R07, R12, R31")
+    assert passes("90 → 70, problems 1 → 3, now with R12", (turn, facts))
+    assert not passes("90 → 70, problems 1 → 3, now with R13", (turn, facts))
+
+
+def test_a_count_of_wrong_rows_is_of_the_accuracy_that_was_given():
+    outcomes = (
+        result("a", "Digits accuracy", "", 48 / 50, 46 / 50),
+        result("b", "Letters accuracy", "", 44 / 50, 43 / 50),
+    )
+    record = "2 → 5, digits accuracy 0.96 → 0.92, that is {} of 50 wrong"
+    assert passes(record.format(4), lesson("K", 2, 5, *outcomes))
+    assert not passes(record.format(7), lesson("K", 2, 5, *outcomes))

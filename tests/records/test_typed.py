@@ -47,7 +47,8 @@ PRINTED = [number for number in OTHER_NUMBERS if number != 60]
 
 def results(outlier=1800, limit=350):
     flagged = [line for line, jump in (JUMP_ON_LINE | {38: outlier}).items() if jump > limit]
-    return [*POLLUTED[outlier], flagged, 3.242199, 220.341454]
+    in_file = [line for line in flagged if line in JUMP_ON_LINE]
+    return [*POLLUTED[outlier], flagged, 3.242199, 220.341454, in_file]
 
 
 @cache

@@ -1,6 +1,6 @@
 """A statement of a record, with what its names and numbers are, and what was said before it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from propcache import cached_property
 
@@ -45,6 +45,11 @@ class Claim:
         """The run that it speaks of."""
         return self.reading.runs.side.get(self.statement, Side.NEW)
 
+    @property
+    def is_cut(self) -> bool:
+        """Whether it may go on after a bracket: 比它（6.5）低."""
+        return self.following is not None and self.following.opener is K.OPEN
+
     @cached_property
     def tied(self) -> list[Measure]:
         """The results whose numbers it gives, other than to compare with."""
@@ -88,6 +93,8 @@ class Claim:
 
     def _in_full(self, way: Way) -> Way:
         """After a rise, "the other way" is no rise."""
+        if way.kind is K.OTHERWISE and way.negated and K.MUCH in way.degree:
+            return replace(way, kind=K.CHANGED)  # "It hardly stirred"
         if way.kind is not K.OPPOSITE:
             return way
         before = self.topic.way
@@ -102,7 +109,11 @@ class Claim:
             return [self._in_full(way) for way in statement.ways]
         end, negated = len(statement.words) - 1, K.NOT in kinds
         is_tally = any(m.is_tally and m.names & statement.names - UNITS - PARTS for m in self.named)
-        if is_tally and kinds & {K.STILL, K.NOT, K.AT, K.IS, K.WAS} and not self.loose:
+        if (
+            is_tally
+            and kinds & {K.STILL, K.NOT, K.AT, K.IS, K.WAS}
+            and not (self.loose or (K.UNKNOWN in kinds and not negated))
+        ):
             return [Way(end, K.FOUND, negated)]  # "No problems"
         if statement.values:
             return []
@@ -115,6 +126,10 @@ class Claim:
             return []
         if (degree := kinds & {K.MUCH, K.SLIGHTLY}) and K.DEED not in kinds:
             return [Way(end, K.CHANGED, negated, degree)]  # "Only a little"
-        if self.named and K.LIKEWISE in kinds and (way := self.topic.way):
+        if (
+            self.named
+            and (K.LIKEWISE in kinds or statement.words[-1].kind is K.NOT)
+            and (way := self.topic.way)
+        ):
             return [Way(end, way.kind, way.negated != negated)]  # "Nor did the mean"
         return []

@@ -98,6 +98,8 @@ class Facts:
     """Whether each tripped, before and after, in the cells where any did."""
     find_printed_moves: Callable[[], Sequence[tuple[float, float]]] = tuple
     """Old and new, of the numbers that both runs printed in the same place, and that differ."""
+    output: str = ""
+    """What the notebook printed."""
 
     @cached_property
     def printed(self) -> Sequence[float]:

@@ -32,18 +32,16 @@ def movers_of(claim: Claim, value: Value) -> list[Measure]:
         value = replace(value, bound=K.UP if value.bound is K.DOWN else K.DOWN)
     if numeral.is_factor and statement.rivals and K.BY not in value.marks:
         value = replace(value, marks=value.marks | {K.TO})  # "Half of what it was"
+    is_bare = numeral.times and not (own or statement.rivals)  # "A factor of 2"
+    follows_fall = is_bare and claim.topic.way is not None and claim.topic.way.kind in FALLS
 
     def fits(measure: Measure) -> bool:
         pairs = pairs_of(claim, way, measure)
         if K.OLD in value.marks and not (own or statement.rivals):  # "It was twice as large"
             pairs += [pair.reversed for pair in pairs]
-        is_bare = numeral.times and not (own or statement.rivals)  # "A factor of 2"
-        is_directed = (
-            way.kind in DIRECTIONS
-            or measure.role is Role.KNOB
-            or (is_bare and claim.topic.way is not None and claim.topic.way.kind in FALLS)
-        )
-        return any(is_amount(value, pair, is_directed) for pair in pairs)
+        is_directed = way.kind in DIRECTIONS or measure.role is Role.KNOB
+        readings = {is_directed, is_directed or follows_fall}
+        return any(is_amount(value, pair, each) for pair in pairs for each in readings)
 
     found = []
     for subject in _subjects(claim, way, value):
@@ -61,6 +59,10 @@ def _subjects(claim: Claim, way: Way, value: Value) -> list[Subject]:
     """An exact amount with no name beside it tells by itself which result it is of."""
     statement, measures, numeral = claim.statement, claim.measures, value.numeral
     subjects = subjects_of(claim, way)
+    if (unit := statement.unit_of(value)) and unit.names <= counted() and not subjects[1:]:
+        counts = [m for m in measures.meant(statement.names) if m.heads & unit.names]
+        if counts and statement.names != unit.names:  # "Training gained one row"
+            subjects = [counts + [m for subject in subjects for m in subject]]
     if statement.names - UNITS - measures.knob_names or subjects[1:] or claim.glossed:
         return subjects
     own = [measure for subject in subjects for measure in subject]

@@ -140,10 +140,22 @@ class Measures:
         return others if len(others) < 3 else best_named(others, measure.names)
 
     @cached_property
+    def _siblings(self) -> dict[Measure, list[Measure]]:
+        return {measure: self.siblings(measure) for measure in self.results}
+
+    def are_alike(self, a: Measure, b: Measure) -> bool:
+        return b in self._siblings[a] or a in self._siblings[b]
+
+    @cached_property
     def gaps(self) -> list[Measure]:
-        like = {measure: self.siblings(measure) for measure in self.results}
-        pairs = combinations(self.results, 2)
-        return [derived.gap_between(a, b) for a, b in pairs if b in like[a] or a in like[b]]
+        """Between results of one kind, and between any two that the record quotes."""
+        exact = [numeral for numeral in self.numerals if numeral.digits > 2]
+        quoted = {m for m in self.results if any(n.states(m.new) for n in exact)}
+        return [
+            derived.gap_between(a, b)
+            for a, b in combinations(self.results, 2)
+            if self.are_alike(a, b) or {a, b} <= quoted
+        ]
 
     @cached_property
     def peaks(self) -> list[Measure]:

@@ -10,7 +10,7 @@ from autograder.checks.base import Evidence
 from autograder.checks.experiment.facts import AGREES, Facts, Outcome, Setting, numbers_in
 from autograder.checks.experiment.fixed import real_values
 from autograder.checks.experiment.knobs import Turn, title_of
-from autograder.checks.experiment.printed import NUMBER, printed_decimals, printed_moves
+from autograder.checks.experiment.printed import NUMBER, output_of, printed_decimals, printed_moves
 from autograder.checks.experiment.quotes import Quoting, Tally, tally
 from autograder.checks.finding import Cause, Finding, found
 from autograder.flow import Flow, flow_of
@@ -120,6 +120,7 @@ class Comparison:
             self._unmoved,
             self._asserts,
             lambda: self._printed_moves,
+            output_of(self.evidence.public),
         )
         return tally(self.record, facts)
 

@@ -10,21 +10,21 @@ _TRUTHS = {"True": "1", "False": "0"}
 _MAX_NUMBERS = 400
 
 
-def _text_of(run: RunResult) -> str:
+def output_of(run: RunResult) -> str:
     outputs = (output for cell in run.cells for output in cell.outputs)
     return "\n".join(o.data[:2000] for o in outputs if o.kind in ("stdout", "text"))[-50_000:]
 
 
 def printed_decimals(run: RunResult) -> list[float]:
     """Whole numbers are left out: a printed table holds most of the small ones."""
-    printed = dict.fromkeys(NUMBER.findall(_text_of(run)))
+    printed = dict.fromkeys(NUMBER.findall(output_of(run)))
     return [float(number) for number in printed if not number.isdigit()][-_MAX_NUMBERS:]
 
 
 def printed_moves(before: RunResult, after: RunResult) -> list[tuple[float, float]]:
     """From the last line of each wording that both runs printed."""
     old, new = (
-        {" ".join(_FIGURE.sub("#", line).split()): line for line in _text_of(run).splitlines()}
+        {" ".join(_FIGURE.sub("#", line).split()): line for line in output_of(run).splitlines()}
         for run in (before, after)
     )
     pairs = (

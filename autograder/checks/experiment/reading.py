@@ -27,7 +27,7 @@ class Reading:
         self.numerals = numerals_in(record, facts.is_known, facts.knob.spellings)
         self.measures = Measures(facts, self.numerals)
 
-        words = self.measures.vocabulary.read(record, self.numerals)
+        words = self.measures.vocabulary.read(record, self.numerals, facts.output)
         words = settled(words, self.measures.labels, facts.is_knob)
         clauses = list(clauses_of(words, facts.is_knob))
         short = [c for c in clauses[:_MAX_CLAUSES] if len(c.words) <= _MAX_CLAUSE_WORDS]

@@ -1,6 +1,7 @@
 """Which of the two runs each part of a record speaks of, and whether its numbers come from it."""
 
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from autograder.checks.experiment.measure import Measure
 from autograder.checks.experiment.ties import Ties
@@ -33,6 +34,7 @@ class Runs:
     def __init__(self, statements: list[Statement], ties: Ties) -> None:
         self.side: dict[Statement, Side] = {}
         self._ties = ties
+        self._before = {second: first for first, second in pairwise(statements)}
         self._places: dict[Value, _Place] = {}
         self._given: set[Side] = set()
         """The values of the knob so far."""
@@ -101,7 +103,7 @@ class Runs:
         if len(value.marks & TIMES) == len(value.peers) == 1 and kind_at(words, start) in TIMES:
             return Side[words[start].kind.name]
         is_bare = not statement.kinds_in(0, first.at) & (FOREIGN | {K.NAME, K.NEW, K.NUMBER})
-        follows = stretch.values and statement.opener is not K.STOP
+        follows = statement.bracketed or (stretch.values and statement.opener is not K.STOP)
         return Side.OLD if K.WAS in first.marks and is_bare and follows else None  # "(was 90.6)"
 
     def _side_of_condition(self, statement: Statement, value: Value) -> Side | None:
@@ -150,18 +152,21 @@ class Runs:
 
     def _glosses_old(self, value: Value) -> bool:
         """As 0.85 does in "from depth 2 (0.85) to depth 3"."""
-        values, statement = list(self._places), self._places[value].statement
-        before = values[values.index(value) - 1]
-        is_gloss = statement.opener is K.OPEN and len(statement.values) == 1 and before is not value
+        statement = self._places[value].statement
+        before = self._before.get(statement, statement)
+        ends = [word.kind for word in before.words if word.kind in (K.FROM, K.TO)]
+        is_gloss = statement.opener is K.OPEN and len(statement.values) == 1
         is_old = self._ties.results[value][0].is_stated(value, Side.OLD)
-        return is_gloss and is_old and K.FROM in before.marks and not before.is_source
+        return is_gloss and is_old and ends[-1:] == [K.FROM]
 
     def _is_in_order(self, old: Value, measure: Measure) -> bool:
         """The old number comes first, unless something sets it against the new one."""
         (earlier, later), statement = self._partners(old), self._places[old].statement
         settings = self._ties.settings
         is_parallel = any(K.VERSUS in v.marks and Side.NEW in settings[v] for v in settings)
-        if K.VERSUS in old.marks or (statement.opener is K.OPEN and len(statement.values) == 1):
+        if K.VERSUS in old.peers[0].marks or (
+            statement.opener is K.OPEN and len(statement.values) == 1
+        ):
             return bool(earlier or later) and not (is_parallel and K.VERSUS in old.marks)
         is_called_new = any(self._places[other].said is Side.NEW for other in earlier + later)
         if any(K.VERSUS in other.marks for other in later):  # Only as in "3 vs 5".

@@ -13,17 +13,27 @@ from itertools import zip_longest
 
 from autograder.checks.experiment.claims import Claim, Topic
 from autograder.checks.experiment.loose import is_aside, movers_of
-from autograder.checks.experiment.measure import UNITS, Measure, Role
+from autograder.checks.experiment.measure import PARTS, UNITS, Measure, Role
 from autograder.checks.experiment.reading import Reading
 from autograder.checks.experiment.subjects import subjects_of
 from autograder.checks.experiment.truth import holders_of, is_only_change, way_holds
 from autograder.records.clauses import Mood
-from autograder.records.kinds import DIRECTIONS, EXTREMES, FOREIGN, NOUNS, STATES, kind_at
+from autograder.records.kinds import (
+    DIRECTIONS,
+    EXTREMES,
+    FOREIGN,
+    JOINS,
+    JUDGEMENTS,
+    NOUNS,
+    STATES,
+    kind_at,
+)
 from autograder.records.kinds import Kind as K
 from autograder.records.statements import Statement, Value, Way
 
 _DEEDS = {K.ME, K.DEED}
-_LETTERS = {K.NAME: "n", K.NUMBER: "1", K.UNKNOWN: "?", K.FROM: ">", K.TO: ">"}
+_AGAIN = {K.STILL, K.LIKEWISE}
+_LETTERS = {K.NAME: "n", K.IT: "i", K.NUMBER: "1", K.UNKNOWN: "?", K.FROM: ">", K.TO: ">"}
 _INTERJECTION = 4
 """Fewer unknown characters than this, an English word being two, say nothing by themselves."""
 
@@ -106,7 +116,11 @@ def _remember(claim: Claim) -> None:
     topic.note([results[v][0] for v in statement.values if v.rival and v in results], is_aside=True)
     if not claim.settings:
         topic.names += [word.name for word in statement.words if word.name]
-    topic.way = claim.ways[-1] if claim.ways else topic.way
+    if claim.ways:
+        topic.way = claim.ways[-1]
+    elif statement.names and any(map(statement.goal_of, filter(results.get, statement.values))):
+        last = claim.tied[-1:]  # Its arrow says which way it went.
+        topic.way = next((Way(0, K.UP if m.new > m.old else K.DOWN) for m in last if m.moved), None)
 
 
 def _names_other_knob(claim: Claim) -> bool:
@@ -143,7 +157,7 @@ def _is_manner(claim: Claim, way: Way) -> bool:
         is_told = (
             way.degree
             or is_only_change(claim, way)
-            or (claim.named and not statement.kinds & _DEEDS)
+            or ((claim.named or statement.is_of_all) and not statement.kinds & _DEEDS)
         )
         return bool(claim.settings or kinds & DIRECTIONS) or not is_told
     if way.kind is K.SAME:  # "It stayed lower"
@@ -152,7 +166,10 @@ def _is_manner(claim: Claim, way: Way) -> bool:
     if way.kind in EXTREMES:  # "The lowest loss" may be just a name.
         leads = kind_at(statement.words, way.at + 1) in NOUNS | {K.UNKNOWN}
         is_alone = not any(map(claim.measures.siblings, claim.tied + claim.named))
-        return bool(claim.tied and leads) or (is_alone and bool(claim.tied or leads))
+        is_limit = claim.settings and not (
+            claim.tied or claim.named_kinds or way.kind in JUDGEMENTS
+        )
+        return bool(is_limit or (claim.tied and leads)) or (is_alone and bool(claim.tied or leads))
     return False
 
 
@@ -160,6 +177,10 @@ def _reports(claim: Claim, way: Way) -> bool:
     """A reason is checked only where it plainly says what a result did."""
     kinds = claim.statement.kinds
     if claim.statement.mood is not Mood.EXPLANATION or claim.tied:
+        return True
+    if (rival := claim.statement.rival_of(way)) and K.OLD in claim.statement.kinds_in(
+        rival.at, rival.end
+    ):
         return True
     if claim.named_kinds:
         return K.UNKNOWN not in kinds
@@ -182,24 +203,23 @@ def _has_unknown_subject(claim: Claim, way: Way) -> bool:
 def _is_unread(claim: Claim, is_checked: bool) -> bool:
     """Whether it says something about a run that nothing has checked."""
     statement, kinds, first = claim.statement, claim.statement.kinds, claim.statement.words[0]
-    if claim.tied and (statement.negated or _has_unknown_verb(claim)):
+    if claim.tied and (statement.negated or (not is_checked and _has_unknown_verb(claim))):
         return True
     if (claim.tied or is_checked or statement.mood is Mood.REPORT) and claim.measures.lacks(
         statement.names
     ):
         return True
-    is_cut = claim.following and claim.following.opener is K.OPEN  # 比它（6.5）低
     has_two = sum(way.kind in DIRECTIONS for way in claim.ways) > 1  # "The gain is bigger than"
     if (
         statement.rivals
         and statement.mood is not Mood.EXPLANATION
         and not statement.values
-        and (has_two or not (is_checked or is_cut))
+        and (has_two or not (is_checked or claim.is_cut))
     ):
         return True
     if statement.mood is Mood.EXPLANATION:
         return bool(claim.named_kinds) and K.ALL in kinds and not (is_checked or statement.values)
-    is_sweeping = K.ALL in kinds and statement.names and K.ME not in kinds
+    is_sweeping = K.ALL in kinds and statement.names - {"rows"} and K.ME not in kinds
     if kinds & (_DEEDS | {K.AGREES}) and not is_sweeping:
         return False
     is_every = first.kind is K.ALL and first.is_english and not first.size
@@ -207,15 +227,36 @@ def _is_unread(claim: Claim, is_checked: bool) -> bool:
         return True  # "Every shop serves 68"
     if is_checked or claim.settings or claim.tied or claim.glossed or statement.is_heading:
         return False
+    if _is_left_open(claim):
+        return True
     has_noun = statement.names - claim.measures.knob_names or kinds & {K.TOPIC, K.THING}
     if has_noun and (statement.negated or statement.ways or kinds & {K.ALL, K.SOME, K.STILL}):
         return True
     unknown = sum(1 + word.is_english for word in statement.words if word.kind is K.UNKNOWN)
-    return unknown >= (1 if has_noun or K.IT in kinds or statement.ways else _INTERJECTION)
+    is_claim = has_noun or statement.ways or kinds & {K.IT, K.ALL, K.MUCH, K.SLIGHTLY}
+    return unknown >= (1 if is_claim else _INTERJECTION)
+
+
+def _is_left_open(claim: Claim) -> bool:
+    """ "The spread followed" says something of a result, and we do not know what."""
+    statement, kinds = claim.statement, claim.statement.kinds
+    is_title = kinds <= NOUNS | JOINS and (kinds & JOINS or statement.ends_line)
+    if statement.values or is_title or claim.is_cut:
+        return False
+    names = statement.names - UNITS - PARTS - claim.measures.knob_names - {"right", "wrong"}
+    is_it = statement.words[0].kind is K.IT and statement.opener is K.STOP
+    return bool(
+        is_it
+        or (names and not all(m.is_setting for m in claim.named))
+        or (statement.names and kinds & _AGAIN)
+    )
 
 
 def _has_unknown_verb(claim: Claim) -> bool:
-    """It may give a direction: 误差由63锐挫至92. A single character after a number is its unit."""
-    statement = claim.statement
-    kinds = "".join(_LETTERS.get(word.kind, " ") for word in statement.words)
-    return not statement.ways and bool(re.search(r"(?:n\?+|1\?{2,})>", kinds))
+    """It may give a direction, as in 误差由63锐挫至92, or a rank: "it pips the clean model's 3.2".
+
+    A single character after a number is its unit.
+    """
+    kinds = "".join(_LETTERS.get(word.kind, " ") for word in claim.statement.words)
+    gives_way = not claim.statement.ways and re.search(r"(?:n\?+|1\?{2,})>", kinds)
+    return bool(gives_way or re.search(r"(?:^|[in1] *)\?+ *n[n ]*1(?!>)", kinds))

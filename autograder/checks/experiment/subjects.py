@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from autograder.checks.experiment.claims import Claim
 from autograder.checks.experiment.derived import gap_between
-from autograder.checks.experiment.measure import UNITS, Measure, Role, preferring
+from autograder.checks.experiment.measure import PARTS, UNITS, Measure, Role, preferring
 from autograder.records.kinds import (
     DEGREES,
     DIRECTIONS,
@@ -70,9 +70,12 @@ class _Search:
     def _phrases(self) -> list[Phrase | None]:
         """The names before the way, or those after it: "it cut the error", "a lower error"."""
         statement, meant, at = self.claim.statement, self.claim.measures.meant, self.way.at
-        words, before = statement.words, self.claim.reading.ties.phrases_before(statement, at)
+        # A way that goes without saying has the place of the last word, which may be a name.
+        words, before = statement.words, self.claim.reading.ties.phrases_before(statement, at + 1)
         # "What moved was the mean"
-        own = statement.phrase_after(at, _BEFORE_OBJECT | (set() if before[0] else {K.IS, K.WAS}))
+        own = statement.phrase_after(
+            at, _BEFORE_OBJECT | (set() if before[0] else {K.IS, K.WAS, K.COLON})
+        )
         if not (own and meant(own.names)):
             return before
         between = statement.kinds_in(at + 1, own.at)
@@ -111,6 +114,8 @@ class _Search:
             cited = claim.topic.cited
             if names == {"gap"} and cited[1:] and all(m.ends for m in subject) and not tied:
                 subject = [m for m in subject if cited[-1] in m.ends] or [gap_between(*cited[-2:])]
+            if self.way.kind in DIRECTIONS:
+                subject = preferring(subject, [m for m in subject if m.role is not Role.FIXED])
             subject = self._judged(subject) if is_judged else subject
             for name in (*sorted(phrase.names), *sorted(claim.statement.names)):
                 kept = near if name in UNITS else tied
@@ -125,10 +130,10 @@ class _Search:
         return found
 
     def _knows_ends(self, measure: Measure, names: Names) -> bool:
-        """A gap is between results that the record has named."""
+        """A gap is between results of one kind that the record has named."""
         claim, ends = self.claim, measure.ends
         known = claim.topic.cited + claim.tied + claim.glossed
-        return all(
+        return (not ends or claim.measures.are_alike(*ends)) and all(
             end in known or names & (ends[0].names ^ ends[1].names) & end.names for end in ends
         )
 
@@ -152,15 +157,18 @@ class _Search:
         fixed = [
             m for m in subject if m.role is Role.FIXED and names <= m.names and names & m.heads
         ]
+        is_head = any(names & m.heads for m in results)
+        if is_still and knob and names - UNITS - PARTS and names <= knob[0].names and not is_head:
+            return [knob]  # "The depth has no effect"
         is_result = any(m.is_tally or m.names - UNITS <= names | m.heads for m in results)
         if is_still and fixed and not is_result:
             return [fixed]  # "I left the steps alone"
         subject = results or subject
         if self.is_plural and is_alone:
-            cited = [m for m in subject if m in topic.cited]
-            subject = cited if 0 < statement.count <= len(cited) else subject
-            if not statement.count or len(subject) <= statement.count:
-                return _each(subject) or [[]]
+            for spoken in (topic.cited, claim.reading.ties.given):
+                own = [m for m in subject if m in spoken]
+                subject = own if 0 < statement.count <= len(own) else subject
+            return _each(subject) or [[]]
         if statement.is_of_some:
             return [subject]
         subject = preferring(subject, claim.glossed)
@@ -217,7 +225,8 @@ class _Search:
         every = (like if len(like) >= count else cited)[-count:] if count else claim.topic.last
         # 都 may be said of one thing.
         least = count or 1 + claim.statement.words[self.way.at].is_english
-        return every if len(every) >= least else cited or claim.measures.results
+        given = [m for m in claim.measures.results if m in claim.reading.ties.given]
+        return every if len(every) >= least else cited or given or claim.measures.results
 
     def _rest(self, named: list[Measure]) -> list[Measure]:
         """Those that the record says nothing else about."""

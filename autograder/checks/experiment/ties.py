@@ -213,6 +213,10 @@ class Ties:
         self, statement: Statement, value: Value, meant: list[Measure]
     ) -> list[Measure]:
         """A name that fits a result that moved means one that did not only if that was named."""
+        cited = {measure.outcome for measure in self.given}
+        counts = [m for m in meant if m.outcome and m in self.measures.retold]
+        if any(m.outcome in cited for m in counts):  # "3 wrong" is of an accuracy that was given.
+            meant = [m for m in meant if m not in counts or m.outcome in cited]
         if len(value.peers) > 1 or statement.kinds & {K.STILL, K.SAME, K.EQUAL}:
             return meant
         moved = [m for m in meant if m.moved]

@@ -5,13 +5,14 @@ Each verdict is None if it is not clear what to check.
 
 import math
 from dataclasses import replace
+from operator import gt, lt
 
 from autograder.checks.experiment.claims import Claim
 from autograder.checks.experiment.measure import Measure, preferring
 from autograder.checks.experiment.rivals import against_all, pairs_of
 from autograder.checks.experiment.subjects import Subject, subjects_of
 from autograder.checks.experiment.ways import Pair, went
-from autograder.records.kinds import EXTREMES, FALLS, JUDGEMENTS, STATES, kind_at
+from autograder.records.kinds import EXTREMES, FALLS, JUDGEMENTS, RANKS, STATES, kind_at
 from autograder.records.kinds import Kind as K
 from autograder.records.statements import Side, Way
 from autograder.records.words import counted
@@ -25,8 +26,10 @@ def way_holds(claim: Claim, way: Way, movers: list[Measure]) -> bool | None:
     if way.kind in STATES:
         return _state_holds(claim, way)
     if is_only_change(claim, way):
-        given = claim.reading.ties.given
+        given = claim.reading.ties.given.union(claim.named if _is_only_of(claim, way) else ())
         return not any(m.moved for m in claim.measures.results if m not in given and not m.is_item)
+    if way.kind is K.SAME and not way.negated and _gives_both_ends(claim):
+        return True
     subjects = subjects_of(claim, way)
     if movers and len(subjects) < 2:
         is_apart = way.kind in (K.CHANGED, K.WORSE) and not any(m.gain for m in movers)
@@ -48,6 +51,14 @@ def is_only_change(claim: Claim, way: Way) -> bool:
     return is_only and is_plain and not any(value.is_distance for value in claim.loose)
 
 
+def _gives_both_ends(claim: Claim) -> bool:
+    """ "One wrong both times" holds although the accuracy, which it is a form of, moved."""
+    statement, results = claim.statement, claim.reading.ties.results
+    is_single = not statement.is_of_all and all(len(p.subjects) == 1 for p in statement.phrases)
+    both = (m.sides_of(v) == set(Side) for v in statement.values for m in results.get(v, ()))
+    return is_single and len(claim.tied) == 1 and any(both)
+
+
 def _went(claim: Claim, way: Way, measure: Measure) -> bool | None:
     statement = claim.statement
     if way.kind is K.OTHERWISE or (way.kind in JUDGEMENTS and not measure.gain):
@@ -66,8 +77,9 @@ def _went(claim: Claim, way: Way, measure: Measure) -> bool | None:
         return all(went(pair, replace(way, degree=set())) for pair in pairs) if pairs else None
     tied = (value for value, own in claim.reading.ties.results.items() if measure in own)
     is_shown = bool(statement.values) or any(len(measure.sides_of(value)) == 1 for value in tied)
-    if K.MOST in way.degree:
-        return went(Pair.change(measure), way, is_shown) and _moved_most(claim, way, measure)
+    is_shown |= way.kind is K.CHANGED and bool(statement.kinds & {K.ONLY, K.SLIGHTLY})
+    if way.degree & RANKS:
+        return went(Pair.change(measure), way, is_shown) and _has_rank(claim, way, measure)
     pairs = pairs_of(claim, way, measure)
     if "fn" in measure.heads - statement.names and K.FOUND in statement.kinds:
         pairs = [pair.reversed for pair in pairs]  # More caught is fewer missed.
@@ -81,24 +93,37 @@ def _is_course(claim: Claim, measure: Measure) -> bool:
     return ends == [True] and (claim.side is Side.OLD or K.ONLY in statement.kinds)
 
 
-def _others_went(claim: Claim, way: Way, subjects: list[Subject]) -> bool:
-    """ "Only the tree got worse" says that the others of its kind did not."""
+def _is_only_of(claim: Claim, way: Way) -> bool:
+    """Whether "only" stands straight before its subject."""
     statement = claim.statement
     starts = [phrase.at for phrase in statement.phrases if 0 < phrase.at < way.at]
-    if not starts or statement.words[starts[0] - 1].kind is not K.ONLY:
+    return bool(starts) and statement.words[starts[0] - 1].kind is K.ONLY
+
+
+def _others_went(claim: Claim, way: Way, subjects: list[Subject]) -> bool:
+    """ "Only the tree got worse" says that the others of its kind did not."""
+    if not _is_only_of(claim, way):
         return False
     own = {measure for subject in subjects for measure in subject} | set(claim.glossed)
     others = {other for measure in own for other in claim.measures.siblings(measure)} - own
     return any(went(Pair.change(other), way) for other in others)
 
 
-def _moved_most(claim: Claim, way: Way, measure: Measure) -> bool:
+def _has_rank(claim: Claim, way: Way, measure: Measure) -> bool:
+    """Whether it moved further than each of the others, or less far."""
     statement, measures = claim.statement, claim.measures
     rival = statement.rival_of(way)
     named = measures.meant(rival.names) if rival else []
-    others = preferring(measures.siblings(measure), named, claim.reading.ties.given)
-    own = Pair.change(measure).distance()
-    return bool(others) and all(own > Pair.change(other).distance() for other in others)
+    given = claim.reading.ties.given
+    others = [m for m in measures.results if m in given and m is not measure]
+    like = measures.siblings(measure)
+    others = (
+        preferring(like, named, given)
+        if given.intersection(like) or named or not others
+        else others
+    )
+    own, beats = Pair.change(measure).distance(), gt if K.MOST in way.degree else lt
+    return bool(others) and all(beats(own, Pair.change(other).distance()) for other in others)
 
 
 def holders_of(claim: Claim, way: Way) -> list[Measure]:
