@@ -39,6 +39,8 @@ def test_right_work_below_an_obstacle_passes(lesson, cell):
         ("top = np.float(df.y.nlargest(5).mean())", "review"),
         ("top = df.y[:0].append(df.y.nlargest(5)).mean()", "review"),
         ("top = df.y.nlargest(5).meen()", "error"),
+        ("top = df.nlargest(5, colums='y').y.mean()", "error"),
+        ("top = df.y.nlargest(5, strategy='first').mean()", "review"),
         ("top = 0\ntop = df.y.nlargest(5).mean(", "error"),
     ],
 )

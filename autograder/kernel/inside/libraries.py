@@ -1,12 +1,15 @@
 """Tells code that was written for another version of a library from code that is wrong."""
 
+import inspect
 import re
 import sys
 import traceback
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from difflib import get_close_matches
 from types import ModuleType
 
-_UNKNOWN_KEYWORD = re.compile(r"(?:([\w.]+)\(\) )?got an unexpected keyword argument")
+_UNKNOWN_KEYWORD = re.compile(r"(?:([\w.]+)\(\) )?got an unexpected keyword argument '?(\w*)")
 """Python's own wording, which is all that tells such a `TypeError` from any other."""
 
 
@@ -17,7 +20,9 @@ def library_lacks(error: BaseException, namespace: dict[str, object]) -> bool:
             return _lacks_attribute(error)
         if isinstance(error, TypeError) and (call := _UNKNOWN_KEYWORD.match(str(error))):
             callee = (call[1] or "").partition(".")[0]
-            return callee not in namespace or _is_from_library(namespace[callee])
+            is_library = callee not in namespace or _is_from_library(namespace[callee])
+            keywords = _keywords_of(call[1] or "", error, namespace)
+            return is_library and not _is_mistyped(call[2], keywords)
     except Exception:  # The object may be of a student's own class, which can do anything.
         return False
     return isinstance(error, ImportError)
@@ -30,9 +35,26 @@ def _lacks_attribute(error: AttributeError) -> bool:
     # A name such as `coef_` is absent because the model has not been fitted.
     if not _is_from_library(error.obj) or error.name.endswith("_"):
         return False
-    known = [name.casefold() for name in dir(error.obj) if not name.startswith("_")]
-    similar = [name for name in known if abs(len(name) - len(error.name)) <= 1]
-    return not get_close_matches(error.name.casefold(), similar, cutoff=0.75)
+    return not _is_mistyped(error.name, dir(error.obj))
+
+
+def _is_mistyped(name: str, known: Iterable[str]) -> bool:
+    public = (other.casefold() for other in known if not other.startswith("_"))
+    similar = [other for other in public if abs(len(other) - len(name)) <= 1]
+    return bool(get_close_matches(name.casefold(), similar, cutoff=0.75))
+
+
+def _keywords_of(callee: str, error: TypeError, namespace: dict[str, object]) -> Iterator[str]:
+    """The error holds at most the function's name, so it is sought among what the code mentions."""
+    frames = (frame for frame, _ in traceback.walk_tb(error.__traceback__))
+    for frame in [frame for frame in frames if frame.f_globals is namespace][-1:]:
+        scope, names = namespace | dict(frame.f_locals), frame.f_code.co_names
+        owners = [scope[name] for name in (*names, *frame.f_code.co_varnames) if name in scope]
+        parts = [inspect.getattr_static(owner, name, None) for owner in owners for name in names]
+        for function in filter(callable, owners + parts):
+            if not callee or getattr(function, "__name__", None) in callee.split("."):
+                with suppress(TypeError, ValueError):  # Compiled code may have no signature.
+                    yield from inspect.signature(function).parameters
 
 
 def _is_from_library(obj: object) -> bool:
