@@ -22,6 +22,7 @@ from autograder.datafiles import numbers_in
 from autograder.messages import Message
 from autograder.runs import Probe, RunResult
 from autograder.tables import Expression, Table, Text
+from autograder.values.contents import numbers_within
 from autograder.values.forms import as_numbers, preview, rows_of, sort_key
 from autograder.values.model import Value
 
@@ -105,6 +106,9 @@ class ScoreCheck(Check):
             return missing(Probe(self.probe))
         path = evidence.private_file(self.labels)
         if not path or not (solution := evidence.solution_run(evidence.public_data)):
+            if not all(np.isfinite(part).all() for part in numbers_within(seen.value)):
+                reason = Message("value-gives-not-finite", where=name_of(self.probe))
+                return found(Cause.WRONG, reason, cell=seen.cell)
             return found(Cause.UNKNOWN, Message("check-score-deferred"), cell=seen.cell)
         labels = _labels_in(path)
         if (score := _measure(self.metric, seen.value, labels)) is None:

@@ -1,7 +1,12 @@
 """Leakage, relations, thresholds, tiers and figures."""
 
 import pytest
+from lessons import notebook_bytes
 
+from autograder.authoring.release import release
+from autograder.grading.reference import Reference
+from autograder.grading.selfcheck import open_pack
+from autograder.kernel.reader import read_notebook
 from autograder.rubric.assignment import file_at
 
 DATA = "id,size,label\n" + "".join(
@@ -87,6 +92,14 @@ def test_one_leak_costs_once(chain):
     checks = chain.checks(LOAD, SPLIT, "top = X.max()", "scaled = X_train / top", WRITE)
     assert (checks["top"].status, checks["scaled"].status) == ("failed", "passed")
     assert checks["scaled"].follows == "top"
+
+
+def test_self_check_says_that_predictions_are_nan_and_not_that_they_are_typed_in(chain, tmp_path):
+    graded, pack = chain.reference, tmp_path / "pack"
+    release(Reference(graded.solution, graded.runner, tmp_path / "work", practice=True), {}, pack)
+    cells = LOAD, SPLIT, LEARN, "np.savetxt('out.csv', X[:3] * np.nan)"
+    result = chain.grade_notebook(read_notebook(notebook_bytes(*cells)), key=open_pack(pack))
+    assert "gives NaN" in result.checks[2].message
 
 
 def test_predictions_that_are_typed_in_or_handed_in_earn_no_tier(chain, tmp_path):
