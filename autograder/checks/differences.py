@@ -72,7 +72,7 @@ def _part_at(probe: Probe, rule: Rule, place: str) -> tuple[Probe, str]:
     return probe, place
 
 
-def _indirectly(difference: Difference, where: str) -> Message:
+def _indirectly(difference: Difference, where: str, size: Message) -> Message:
     """The student never made this value, so its shape and its places would mean nothing."""
     got, want = difference.got, difference.want
     match difference.stage, got, want:
@@ -83,14 +83,17 @@ def _indirectly(difference: Difference, where: str) -> Message:
             return Message("value-stray-parts", where=where, parts=[*map(preview, parts[:8])])
         case "finite", _, _:
             return Message("value-gives-not-finite", where=where)
-    size = _size(got, want) if difference.total == 1 else Message("value-size-other")
+    size = size if difference.total == 1 else Message("value-size-other")
     return Message("value-made-from", where=where, size=size)
 
 
-def describe(difference: Difference, probe: Probe, rule: Rule) -> Message:
+def describe(
+    difference: Difference, probe: Probe, rule: Rule, *, by_how_much: bool = True
+) -> Message:
+    size = _size(difference.got, difference.want, by_how_much=by_how_much)
     part, place = _part_at(probe, rule, difference.place)
     if not is_plain(part):
-        return _indirectly(difference, name_of(part.expression, part.setup))
+        return _indirectly(difference, name_of(part.expression, part.setup), size)
     where, got, want = name_of(part.expression, part.setup) + place, difference.got, difference.want
     match difference.stage:
         case "stray":
@@ -110,7 +113,6 @@ def describe(difference: Difference, probe: Probe, rule: Rule) -> Message:
         case "finite":
             return Message("value-not-finite", where=where, got=preview(got))
     count = Message("value-count", wrong=difference.wrong, total=difference.total)
-    size = _size(got, want)
     return Message(
         "value-differs",
         where=where,
@@ -120,13 +122,13 @@ def describe(difference: Difference, probe: Probe, rule: Rule) -> Message:
     )
 
 
-def _size(got: object, want: object) -> Message:
+def _size(got: object, want: object, *, by_how_much: bool) -> Message:
     if not (isinstance(got, float) and isinstance(want, float)) or not math.isfinite(want):
         return Message("value-size-other")
     direction = "high" if got > want else "low"
     ratio = abs(got - want) / abs(want) if want else math.inf
     # Whole numbers are mostly counts and labels, for which a percentage would be the answer.
-    if ratio >= 0.95 or want.is_integer():
+    if not by_how_much or ratio >= 0.95 or want.is_integer():
         return Message(f"value-size-{direction}")
     return Message(f"value-size-{direction}-by", percent=f"{float(f'{100 * ratio:.1g}'):g}")
 

@@ -199,30 +199,29 @@ class ValueCheck(Check):
             return found(Cause.UNKNOWN, Message("value-not-all-seen"))
         knobs = evidence.knob_settings(evidence.public, last.cell)[0]
         if answers := evidence.answers(self, evidence.public_data.pinning(*knobs)):
-            return self._difference(last, answers[0])
+            return self._difference(evidence, last, answers[0])
         answers = evidence.answers(self, hidden) if hidden and evidence.moves(self) else ()
         if not hidden or not answers:
             return found(Cause.UNKNOWN)
         if doubt := unless_it_moves(self, evidence, last):
             return doubt
         there = as_of(evidence.values(self, with_original_knobs(evidence, hidden)), last.cell)
-        wrong = self._difference(there or last, answers[0], on_practice=True)
+        wrong = self._difference(evidence, there or last, answers[0])
         reasons = (Message("value-wrong-with-original-knobs"),)
         return replace(
             wrong, reasons=reasons, practice_reasons=wrong.reasons, lead=self._lead(last)
         )
 
-    def _difference(
-        self, seen: Observation, answer: Observation, *, on_practice: bool = False
-    ) -> Finding:
+    def _difference(self, evidence: Evidence, seen: Observation, answer: Observation) -> Finding:
         difference = compare(seen.value, answer.value, self.rule)
         assert difference
-        place = (describe(difference, self.probes["subject"], self.rule),)
+        # Before grading, a ratio would turn the student's own number into the course's answer.
+        by_how_much = evidence.solution is not None
+        place = (describe(difference, self.probes["subject"], self.rule, by_how_much=by_how_much),)
         # A place would hold numbers from inputs that the student never saw, or be no one place.
         shown = self._lead(seen) or (() if self.setup or self.any_order else place)
         if slip := recognise(seen.value, answer.value, self.rule):
-            # A factor would turn the student's own public number into the course's answer.
-            said = slip.hint if on_practice else slip.message
+            said = slip.message if by_how_much else slip.hint
             return Finding(Cause.WRONG, (*shown, said), lead=shown, slip=slip.name)
         return Finding(Cause.WRONG, place, lead=shown)
 
