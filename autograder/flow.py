@@ -35,6 +35,7 @@ _RANDOM_CALLS = re.compile(
 )
 _FILE_NAME = re.compile(r"[\w ./\\-]+\.[A-Za-z]\w{1,7}")
 _GOES_ON = re.compile(r"[\s#)\]}]|$|(else|elif|except|finally)\b")
+_RETURN = re.compile(r"\s*return\b")
 _PROSE = re.compile(r"[^=(\[]*(?:[^\x00-\x7f]|\w+ \w+ \w+)[^=(\[]*")
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
 _IMPORTS = (ast.Import, ast.ImportFrom)
@@ -246,7 +247,7 @@ def _free_names(node: ast.AST) -> frozenset[str]:
 def _steps(cell: int, source: str) -> tuple[Step, ...]:
     lines, steps = source.split("\n"), []
     for _ in range(_MAX_SYNTAX_ERRORS):
-        if isinstance(tree := parse_or_error("\n".join(lines)), ast.Module):
+        if isinstance(tree := _tree_or_error("\n".join(lines)), ast.Module):
             break
         steps.append(broken := _broken_step(cell, lines, tree))
         lines[broken.line - 1 : broken.end] = [""] * (broken.end - broken.line + 1)
@@ -257,6 +258,15 @@ def _steps(cell: int, source: str) -> tuple[Step, ...]:
     except RecursionError:
         return (Step(cell, 1, len(lines), source, names_bound(source), names_read(source)),)
     return tuple(sorted(steps, key=lambda step: step.line))
+
+
+def _tree_or_error(source: str) -> ast.Module | SyntaxError:
+    """A `return` that has lost its indentation parses, and is only refused when it is compiled."""
+    tree = parse_or_error(source)
+    for node in tree.body if isinstance(tree, ast.Module) else ():
+        if isinstance(node, ast.Return):
+            return SyntaxError("'return' outside function", ("", node.lineno, 0, ""))
+    return tree
 
 
 def _step(cell: int, nodes: tuple[ast.stmt, ...]) -> Step:
@@ -284,5 +294,15 @@ def _broken_step(cell: int, lines: list[str], error: SyntaxError) -> Step:
             first -= 1
         while last < len(lines) and _GOES_ON.match(lines[last]):
             last += 1
+        if any(map(_RETURN.match, lines[first - 1 : last])):
+            first = _function_cut_short(lines, first) or first
     text = "\n".join(lines[first - 1 : last])
     return Step(cell, first, last, text, names_bound(text), names_read(text), error=error)
+
+
+def _function_cut_short(lines: list[str], line: int) -> int | None:
+    """Where the function starts that this line would end, if it were indented."""
+    above = (n for n in range(line - 1, 0, -1) if not _GOES_ON.match(lines[n - 1]))
+    start = next(above, line)
+    is_next = lines[start - 1].startswith("def ") and not lines[line - 1].startswith("def ")
+    return start if is_next and not any(map(_RETURN.match, lines[start : line - 1])) else None

@@ -116,19 +116,23 @@ class _Ledger:
         return Verdict(self.findings[check.id], ruling, root, mistake)
 
     def as_found(self, check: Check, follows: str | None = None) -> Verdict:
-        """Checks that one failed statement stopped all point to the first of them."""
         finding = self.findings[check.id]
-        place = finding.cause, finding.cell, finding.line
-        for other in self.before(check) if finding.line and not follows else ():
+        follows = follows or self.first_stopped(check) or finding.follows
+        return Verdict(finding, follows=follows, mistake=finding.slip)
+
+    def first_stopped(self, check: Check) -> str | None:
+        """Checks that one fault stopped all point to the first of them."""
+        finding = self.findings[check.id]
+        for other in self.before(check):
             theirs = self.findings[other.id]
-            if (theirs.cause, theirs.cell, theirs.line) == place:
-                follows = follows or self.root_of(other.id)
-        return Verdict(finding, follows=follows or finding.follows, mistake=finding.slip)
+            if theirs.cause is finding.cause and finding.stopped_like(theirs):
+                return self.root_of(other.id)
+        return None
 
     def suspects(self, check: Check) -> set[Step]:
         """The student's statements that may be at fault, as far as that shows without a repair."""
         steps = self.repairs.feeders[check.id]
-        found = {s for s in steps if self.observed.is_own(s) and s not in self.repairs.cleared}
+        found = {s for s in steps if self.observed.is_own(s) and not self.repairs.is_proved(s)}
         return found if self.findings[check.id].cause is Cause.UNKNOWN else found.union(steps[-1:])
 
 
@@ -206,26 +210,33 @@ def _cannot_be_repaired_here(ledger: _Ledger, check: Check) -> Verdict | None:
         return None
     for other in ledger.before(check):
         theirs = ledger.findings[other.id]
-        if other.can_follow and theirs.cause not in (*_NOT_ATTEMPTED, Cause.OUR_MACHINE):
-            same_place = finding.line and (theirs.cell, theirs.line) == (finding.cell, finding.line)
-            if same_place or ledger.suspects(other) & ledger.steps[check.id]:
-                return ledger.following(check, ledger.root_of(other.id), Ruling.MAY_FOLLOW)
+        if not other.can_follow or theirs.cause in (*_NOT_ATTEMPTED, Cause.OUR_MACHINE):
+            continue
+        if finding.stopped_like(theirs) or ledger.suspects(other) & ledger.steps[check.id]:
+            return ledger.following(check, ledger.root_of(other.id), Ruling.MAY_FOLLOW)
     return None
+
+
+def _doubted_after_a_slip(ledger: _Ledger, check: Check) -> Verdict | None:
+    """The teacher decides, but the student has only the slip to fix."""
+    if check.id not in ledger.observed.found.doubts:
+        return None
+    names = ledger.observed.names(check)
+    stopped_for_want_of_it = (c.id for c in ledger.order if ledger.findings[c.id].name in names)
+    root = ledger.upstream(check, *_SLIPS) or next(stopped_for_want_of_it, None)
+    return ledger.as_found(check, ledger.root_of(root)) if root else None
 
 
 def _no_slip(ledger: _Ledger, check: Check) -> Verdict | None:
     if ledger.can_be_root(check):
         return None
-    doubted = ledger.findings[check.id].cause is Cause.UNCONFIRMED
-    if doubted and (root := ledger.upstream(check, Cause.PASTED)):
+    cause = ledger.findings[check.id].cause
+    if cause is Cause.UNCONFIRMED and (root := ledger.upstream(check, Cause.PASTED)):
         return ledger.following(check, root, Ruling.RESTS_ON_PASTED)
     # A record cannot be checked until the code behind its results works.
-    unchecked = not check.on_code and ledger.findings[check.id].cause in (
-        Cause.UNKNOWN,
-        Cause.UNCLEAR,
-    )
-    stopped = (*_SLIPS, *_NOT_ATTEMPTED, Cause.OUR_MACHINE)
-    root = ledger.upstream(check, *stopped) if unchecked else None
+    unchecked = cause in (Cause.UNKNOWN, Cause.UNCLEAR, Cause.NO_EFFECT)
+    stopped = (*_SLIPS, *_NOT_ATTEMPTED, Cause.OUR_MACHINE) if unchecked else (Cause.UNWRITTEN,)
+    root = None if check.on_code else ledger.upstream(check, *stopped)
     return ledger.as_found(check, root and ledger.root_of(root))
 
 
@@ -242,7 +253,7 @@ def _earned_on_its_own(ledger: _Ledger, check: Check) -> Verdict | None:
     mistake = known_mistake(check, repairs) or finding.slip
     roots = repairs.behind(check)
     helped = roots and judge(check, repairs.on_public_data).share > finding.share
-    root = ledger.charged_for(mistake) or (roots[0] if helped else None)
+    root = ledger.charged_for(mistake) or (roots[0] if helped else ledger.first_stopped(check))
     return Verdict(finding, follows=root, mistake=mistake)
 
 
@@ -281,6 +292,8 @@ def _charged(ledger: _Ledger, check: Check, mistake: str | None = None) -> Verdi
         finding = replace(finding, cell=own[-1].cell) if own else finding
     if not roots and (solution := ledger.observed.trial.key.solution):
         finding = _at_a_lost_result(finding, ledger.observed.flow, solution.feeders(check))
+    if roots and already_right:  # A typed-in value earns nothing by a repair, but has one cause.
+        return Verdict(finding, follows=ledger.root_of(roots[0]), mistake=mistake)
     if roots and not mistake:
         return Verdict(finding, Ruling.STILL_WRONG)
     return Verdict(finding, mistake=mistake or finding.slip)
@@ -316,6 +329,7 @@ _RULES: tuple[Callable[[_Ledger, Check], Verdict | None], ...] = (
     _repeats_a_charged_mistake,
     _right_once_repaired,
     _cannot_be_repaired_here,
+    _doubted_after_a_slip,
     _no_slip,
     _rests_on_a_gap,
     _earned_on_its_own,

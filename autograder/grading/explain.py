@@ -1,10 +1,12 @@
 """A verdict as a status and in words. Nothing here changes who earns what."""
 
 import ast
+from dataclasses import replace
 
 from autograder.checks.base import Check
-from autograder.checks.finding import Cause, Finding
+from autograder.checks.finding import Cause, Finding, found
 from autograder.grading.credit import Ruling, Verdict
+from autograder.grading.names import untouched_task
 from autograder.grading.observed import Observed
 from autograder.messages import Language, Message, Translatable
 from autograder.results import CheckResult, Status
@@ -28,6 +30,9 @@ _STATUS = {
 
 def explain(check: Check, verdict: Verdict, observed: Observed, language: Language) -> CheckResult:
     """The result, out of one point."""
+    if cell := _unwritten_cell(check, verdict, observed):
+        unwritten = found(Cause.UNWRITTEN, Message("cell-unwritten", cell=cell), cell=cell)
+        verdict = replace(verdict, finding=unwritten)
     finding, provisional = verdict.finding, observed.trial.key.solution is None
     status = _status(verdict, Status.DEFERRED if provisional else Status.REVIEW)
     reasons = _reasons(check, verdict, observed, provisional)
@@ -50,6 +55,19 @@ def explain(check: Check, verdict: Verdict, observed: Observed, language: Langua
     )
 
 
+def _unwritten_cell(check: Check, verdict: Verdict, observed: Observed) -> int | None:
+    """The untouched task that was to define a name for want of which the check earns nothing."""
+    finding = verdict.finding
+    if verdict.ruling is not Ruling.AS_FOUND or verdict.mistake or finding.share:
+        return None
+    lacking = observed.names(check) if finding.cause is Cause.MISSING else {finding.name} - {""}
+    cells = (
+        untouched_task(name, observed.notebook, observed.lesson.starter)
+        for name in lacking - observed.flow.names
+    )
+    return min(filter(None, cells), default=None)
+
+
 def _status(verdict: Verdict, undecided: Status) -> Status:
     if verdict.ruling is Ruling.FOLLOWS:
         return Status.PASSED
@@ -70,6 +88,8 @@ def _reasons(
         reasons = (Message("value-deferred" if provisional else "value-no-answer"),)
     if line := _traced_back(finding, observed):
         reasons += (Message("value-error-comes-from", cell=finding.cell, line=line),)
+    elif provisional and (caller := _caller(finding, observed)):
+        reasons += (Message("cell-called-from", cell=caller[0], line=caller[1]),)
     match verdict.ruling:
         case Ruling.FOLLOWS if check.on_code:
             return (Message("value-follows", root=root),)
@@ -113,6 +133,16 @@ def _traced_back(finding: Finding, observed: Observed) -> int | None:
     )
     within = (line for cell, line in frames if step and observed.flow.at(cell, line) is step)
     return next(within, finding.line)
+
+
+def _caller(finding: Finding, observed: Observed) -> tuple[int, int] | None:
+    """The line that called a function which raised, unless it raises on the rubric's inputs too."""
+    run, place = observed.public, (finding.cell, finding.line)
+    probed = (seen.fault for each in run.observations.values() for seen in each[-1:])
+    if finding.name or any(fault and fault.frames[-1:] == (place,) for fault in probed):
+        return None
+    faults = (cell.fault for cell in run.cells if cell.fault and len(cell.fault.frames) > 1)
+    return next((fault.frames[0] for fault in faults if fault.frames[-1] == place), None)
 
 
 def _odd_line(finding: Finding, observed: Observed) -> int | None:

@@ -8,13 +8,15 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
+from autograder.checks.base import Lesson
 from autograder.checks.finding import Cause
 from autograder.flow import Flow, Step, flow_of
+from autograder.grading.names import overwritten_function, spelt_alike, undefined_name
+from autograder.grading.running import names_in
 from autograder.messages import Message
 from autograder.notebook import Notebook
 from autograder.runs import CellRun, Ending, Fault, Limits, RunResult
 
-_UNDEFINED = re.compile(r"name '(\w+)' is not defined")
 _FULL_WIDTH = re.compile(r"invalid (?:non-printable )?character .*?U\+([0-9A-F]{4})")
 _PLAIN = {"“": '"', "”": '"', "‘": "'", "’": "'", "。": ".", "【": "[", "】": "]", "、": ","}
 _SYNTAX_ERRORS = ("SyntaxError", "IndentationError", "TabError")
@@ -33,6 +35,13 @@ class Failure:
     slip: str | None = None
     by_saved_run: bool = False
     """All that speaks for the code is that it ran on the student's own machine."""
+    name: str = ""
+    """The name that nothing defines, or that no longer holds its function."""
+
+    @property
+    def stands_alone(self) -> bool:
+        """Whether no failure above it can be the reason for it."""
+        return bool(self.step.error or self.name)
 
 
 def stopped_steps(flow: Flow, cell: CellRun) -> list[Step]:
@@ -54,12 +63,28 @@ def is_stub(step: Step) -> bool:
     match step.nodes:
         case [ast.FunctionDef(body=body)]:
             return all(_is_filler(statement) for statement in body)
-        case [ast.Assign(value=ast.Constant(None))]:
-            return True
+    if _assigns_none(step):
+        return True
     slices = {
         id(n) for node in step.walk() if isinstance(node, ast.Subscript) for n in ast.walk(node)
     }
     return any(getattr(n, "value", None) is ... and id(n) not in slices for n in step.walk())
+
+
+def undone_by(step: Step, flow: Flow, starter: Flow) -> str | None:
+    """The name that a student worked out above the starter's placeholder, which then resets it."""
+    above = (s for s in flow.in_cell(step.cell) if s.line < step.line and s.makes & step.makes)
+    own = [s for s in above if s.text not in starter.texts and not is_stub(s)]
+    is_left = own and step.text in starter.texts and is_stub(step)
+    return min(own[-1].makes & step.makes) if is_left else None
+
+
+def _assigns_none(step: Step) -> bool:
+    match step.nodes:
+        case [ast.Assign(value=value)]:
+            parts = value.elts if isinstance(value, ast.Tuple) else [value]
+            return {ast.unparse(part) for part in parts} == {"None"}
+    return False
 
 
 def _is_filler(statement: ast.stmt) -> bool:
@@ -77,12 +102,13 @@ class Failures:
     def __init__(
         self,
         notebook: Notebook,
-        starter: Notebook,
+        lesson: Lesson,
         limits: Limits,
         run: RunResult,
         passed_over: Mapping[Step, CellRun],
     ) -> None:
-        self._flow, self._starter, self._limits = flow_of(notebook), starter, limits
+        self._flow, self._starter, self._limits = flow_of(notebook), flow_of(lesson.starter), limits
+        self._checks = [check for check in lesson.checks if check.on_code]
         self._cells = {cell.number: cell for cell in notebook.code}
         self.stopped: dict[Step, Failure] = {}
         self.stopped_by: dict[Step, Step] = {}
@@ -93,16 +119,23 @@ class Failures:
         ]
         for steps, cell in sorted(events, key=lambda e: [*map(self._flow.position, e[0][:1])]):
             if steps:
-                inherited = cell.ending is Ending.RAISED and self.behind(
-                    self._flow.before(steps[0])
-                )
-                failure = inherited or self._of_cell(steps[0], cell)
+                own = self._of_cell(steps[0], cell)
+                inherits = cell.ending is Ending.RAISED and not own.stands_alone
+                failure = (inherits and self._inherited(steps[0])) or own
                 self.stopped = dict.fromkeys(steps, failure) | self.stopped
+                if own.step.error:  # It is wrong whether or not the cell got as far.
+                    self.stopped[own.step] = own
                 self.stopped_by = dict.fromkeys(steps, steps[0]) | self.stopped_by
 
     @property
     def first_causes(self) -> list[Failure]:
         return sorted(set(self.stopped.values()), key=lambda f: self._flow.position(f.step))
+
+    def _inherited(self, step: Step) -> Failure | None:
+        """A student's `best = None` is no gap if their statement below it goes on to fill it."""
+        filled = step.makes if step.text not in self._starter.texts else frozenset()
+        starts = {s for s in self._flow.in_cell(step.cell) if _assigns_none(s) and s.makes & filled}
+        return self.behind(s for s in self._flow.before(step) if s not in starts)
 
     def with_blockers(self, steps: Iterable[Step]) -> tuple[Step, ...]:
         """These steps, those that kept any of them from running, and what those are made from."""
@@ -117,11 +150,27 @@ class Failures:
         """The first of these steps that failed, did not run, or is still a gap."""
         steps = list(steps)
         for at, step in enumerate(steps):
-            if gaps and is_stub(step) and not any(s.makes & step.makes for s in steps[at + 1 :]):
-                return _unwritten(step)
+            is_gap = gaps and self._is_gap(step)
+            if is_gap and not any(s.makes & step.makes for s in steps[at + 1 :]):
+                return self._left_below_work(step) or _unwritten(step)
             if step in self.stopped:
                 return self.stopped[step]
         return None
+
+    def _is_gap(self, step: Step) -> bool:
+        """`None` is a setting too, as in `max_depth = None`, unless it stands among the tasks."""
+        if not _assigns_none(step):
+            return is_stub(step)
+        asked = names_in(probe for check in self._checks for probe in check.probes.values())
+        cells = (s.cell for s in self._starter.steps if s.text == step.text)
+        beside = [step, *(s for cell in cells for s in self._starter.in_cell(cell))]
+        return any(s.makes & asked and is_stub(s) for s in beside)
+
+    def _left_below_work(self, gap: Step) -> Failure | None:
+        if not (name := undone_by(gap, self._flow, self._starter)):
+            return None
+        message = Message("slip-stub-undoes", cell=gap.cell, line=gap.line, name=name)
+        return Failure(Cause.WRONG, message, gap, gap.cell, gap.line, "stub")
 
     def of_probe(self, fault: Fault, step: Step) -> Failure | None:
         """A fault inside one of the notebook's own functions, which a probe called."""
@@ -173,18 +222,34 @@ class Failures:
             return failure(Cause.OUR_MACHINE, Message("cell-path", cell=cell, error=error))
         if re.fullmatch(r"__\w+__", name):
             return failure(Cause.OUR_MACHINE, Message("cell-editor", cell=cell, name=name))
-        return failure(Cause.RAISED, Message("cell-raised", cell=cell, line=line, error=error))
+        raised = Message("cell-raised", cell=cell, line=line, error=error)
+        return self._with_its_origin(failure(Cause.RAISED, raised), fault)
+
+    def _with_its_origin(self, failure: Failure, fault: Fault) -> Failure:
+        """Adds where else to look, since the line that raised may well be right."""
+        flow, name = self._flow, undefined_name(fault) or ""
+        step = flow.at(failure.cell, failure.line or 0) or failure.step
+        if name and name not in flow.names:
+            if alike := spelt_alike(name, step, flow):
+                origin = Message("cell-spelt-alike", **alike._asdict())
+            else:
+                origin = Message("cell-undefined", name=name)
+        elif taken := overwritten_function(fault, failure.line or 0, step, flow):
+            name = taken.name
+            origin = Message("cell-overwritten-function", **taken._asdict())
+        else:
+            return failure
+        message = Message(
+            "cell-raised-and-why", cell=failure.cell, raised=failure.message, why=origin
+        )
+        return replace(failure, message=message, name=name)
 
     def _holds_work(self, stub: Step) -> bool:
         """Tells work not yet done from work done beside a forgotten `raise NotImplementedError`."""
-        given = {line.strip() for text in flow_of(self._starter).texts for line in text.split("\n")}
+        given = {line.strip() for text in self._starter.texts for line in text.split("\n")}
         steps = [stub] if stub.is_definition else self._flow.in_cell(stub.cell)
         lines = (line.strip() for step in steps for line in step.text.split("\n"))
         return any(line not in given and not line.startswith(("raise", "def ")) for line in lines)
-
-
-def undefined_name(fault: Fault) -> str | None:
-    return match[1] if (match := _UNDEFINED.search(fault.text)) else None
 
 
 def _unwritten(step: Step) -> Failure:

@@ -39,6 +39,8 @@ class Fix:
     keeps_random_state: bool = False
     wraps: tuple[Wrap, ...] = ()
     """Changes to the student's own expressions."""
+    supplied: str = ""
+    """Code that defines a name which the statement lacked."""
 
     def repair(self, key: AnswerKey, scenario: Scenario) -> Repair:
         probes = tuple(source.probe(packed=True) for source in self.sources)
@@ -48,4 +50,5 @@ class Fix:
             for source, probe in zip(self.sources, probes, strict=True)
             if run and (seen := run.last(probe)) and isinstance(seen.value, str)
         )
-        return Repair(self.step.cell, self.step.line, self.code, values, self.keeps_random_state)
+        code = "\n".join(filter(None, (self.code, self.supplied)))
+        return Repair(self.step.cell, self.step.line, code, values, self.keeps_random_state)

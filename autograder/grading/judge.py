@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 
 from autograder.checks.base import Check
-from autograder.checks.differences import files_in, name_of
+from autograder.checks.differences import files_in, is_plain, name_of
 from autograder.checks.finding import Cause, Finding, found
 from autograder.checks.movement import as_of, moved
 from autograder.checks.value import ValueCheck
@@ -32,19 +32,22 @@ def judge(check: Check, observed: Observed) -> Finding:
 
 def _traced(check: Check, observed: Observed) -> Finding:
     finding = check.judge(observed)
-    if finding.cause is Cause.PASTED and _stood_still_by_chance(check, finding, observed):
+    stands_still = finding.cause is Cause.PASTED
+    # A half-made value stands still too, and only the answer on public data tells the two apart.
+    may_be_half_made = stands_still and not observed.answers(check, observed.public_data)
+    if check.on_code and (finding.cause in (Cause.WRONG, Cause.MISSING) or may_be_half_made):
+        steps = observed.feeders(check, finding)
+        if silent := without_return(check, finding, observed, steps):
+            return silent
+        if failure := observed.failures.behind(steps, gaps=finding.cause is Cause.MISSING):
+            return _failed(finding, failure)
+        if finding.cause is Cause.MISSING and finding.rests_on:
+            why = _why_missing(check, finding, observed, steps)
+            return replace(why, rests_on=finding.rests_on)
+    if stands_still and _stood_still_by_chance(check, finding, observed):
         reasons = (Message("value-wrong-on-other-data"),)
         return replace(finding, cause=Cause.UNCONFIRMED, reasons=reasons)
-    if not check.on_code or finding.cause not in (Cause.WRONG, Cause.MISSING):
-        return finding
-    steps = observed.feeders(check, finding)
-    if silent := without_return(check, finding, observed, steps):
-        return silent
-    if failure := observed.failures.behind(steps, gaps=finding.cause is Cause.MISSING):
-        return _failed(finding, failure)
-    if finding.cause is Cause.WRONG or not finding.rests_on:
-        return finding
-    return replace(_why_missing(check, finding, observed, steps), rests_on=finding.rests_on)
+    return finding
 
 
 def _stood_still_by_chance(check: Check, finding: Finding, observed: Observed) -> bool:
@@ -65,6 +68,7 @@ def _failed(finding: Finding, failure: Failure) -> Finding:
         cell=failure.cell,
         line=failure.line,
         slip=failure.slip,
+        name=failure.name,
         lead=(),
         practice_reasons=(),
     )
@@ -90,6 +94,9 @@ def _why_missing(
             # The student's own dict with a misspelt key is a slip, which a repair can find.
             cause = Cause.WRONG if any(map(observed.is_own, steps)) else Cause.MISSING
             return found(cause, reason, cell=seen[-1].cell)
+        if fault.name in ("ValueError", "IndexError") and not is_plain(probe):
+            # Its text would be about shapes in our expression, which the student has never seen.
+            return found(Cause.WRONG, Message("value-unusable", probe=shown), cell=seen[-1].cell)
         error = f"{fault.name}: {fault.text[:300]}"
         reason = Message("value-probe-raised", probe=shown, error=error)
         return found(Cause.RAISED, reason, cell=seen[-1].cell)

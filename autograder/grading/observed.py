@@ -15,7 +15,7 @@ from autograder.checks.finding import Cause, Finding, Variant
 from autograder.checks.movement import as_of
 from autograder.flow import Flow, Link, Step, flow_of
 from autograder.grading.clock import computed_seeds, read_a_clock
-from autograder.grading.failures import Failures
+from autograder.grading.failures import Failures, undone_by
 from autograder.grading.fixes import Fix
 from autograder.grading.found import Found, Place
 from autograder.grading.hidden import store_file, was_reached
@@ -252,11 +252,15 @@ class Observed:
         return tuple(sorted(steps, key=self.flow.position))
 
     def is_own(self, step: Step) -> bool:
-        """Whether the student wrote it, leaving aside imports and the setting of a knob."""
+        """Whether the student wrote it, leaving aside imports and the setting of a knob.
+
+        A placeholder that they left below their own line is their slip too.
+        """
         sets_a_knob = step.is_typed_in and step.makes <= {
             self.found.names.get(k, k) for k in self.original_knobs
         }
-        given = step.text in flow_of(self.lesson.starter).texts
+        starter = flow_of(self.lesson.starter)
+        given = step.text in starter.texts and not undone_by(step, self.flow, starter)
         return not (given or step.is_import or sets_a_knob)
 
     def is_typed_in(self, check: Check, seen: Observation) -> bool:

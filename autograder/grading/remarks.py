@@ -10,6 +10,8 @@ from typing import Literal
 
 from autograder.checks.finding import Cause
 from autograder.checks.written import form_of
+from autograder.grading.failures import Failure
+from autograder.grading.names import spelt_alike, unbound_in, untouched_task
 from autograder.grading.observed import Observed
 from autograder.grading.saved import differs
 from autograder.grading.trial import Trial
@@ -63,8 +65,13 @@ def flags_of(results: Iterable[CheckResult], found: Iterable[Remark]) -> tuple[F
 
 
 def remarks(
-    observed: Observed, results: tuple[CheckResult, ...], *, attempted_experiment: bool
+    observed: Observed,
+    results: tuple[CheckResult, ...],
+    told: frozenset[str],
+    *,
+    attempted_experiment: bool,
 ) -> Iterator[Remark]:
+    """`told` are the undefined or overwritten names that a check has reported."""
     trial = observed.trial
     share, written = fit(trial.notebook, trial.assignment)
     earned = any(not result.status.is_failure and result.cell for result in results)
@@ -82,7 +89,8 @@ def remarks(
         yield Remark(Message("cell-clock", cell=cell), cell, "problem", flag=Flag.UNSTEADY)
     if trial.wraps:
         yield Remark(Message("cell-older-pandas"))
-    yield from _failures(observed, results)
+    yield from _failures(observed, results, told)
+    yield from islice(_slips_not_reached(observed, told), _MAX_PER_KIND)
     yield from islice(_events(trial), 2 * _MAX_PER_KIND)
     yield from islice(_stale_outputs(trial), 1)
 
@@ -93,24 +101,34 @@ def _coded(observed: Observed) -> bool:
     return from_starter and any(map(observed.is_own, observed.flow.steps))
 
 
-def _failures(observed: Observed, results: tuple[CheckResult, ...]) -> Iterator[Remark]:
+def _failures(
+    observed: Observed, results: tuple[CheckResult, ...], told: frozenset[str]
+) -> Iterator[Remark]:
     """Failed statements that no check has already explained."""
     of_code = (result for result in results if not result.manual and result.kind != "experiment")
     faulty = {result.cell for result in of_code if result.status.is_failure}
     explained = faulty | {r.cell for r in results if r.cause == Cause.OUR_MACHINE}
-    failures = observed.failures.first_causes
-    by_cell = {failure.cell: failure for failure in reversed(failures)}
+    failures, by_cell = observed.failures.first_causes, dict[int, Failure]()
+    for failure in failures:
+        if name := failure.name:  # It may stop many cells, and is told once.
+            if name in told or untouched_task(name, observed.notebook, observed.lesson.starter):
+                continue
+            told |= {name}
+        by_cell.setdefault(failure.cell, failure)
     for cell, failure in sorted(by_cell.items())[:_MAX_PER_KIND]:
         # No check waits on it, so the note must not say that the teacher will decide.
         message = failure.message.arguments["cause"] if failure.by_saved_run else failure.message
         assert isinstance(message, Message)
+        is_an_answer = failure.step.makes & observed.lesson.names and failure.stands_alone
         if failure.cause is Cause.LIMIT:
             yield Remark(failure.message, cell, "problem", flag=Flag.LIMIT_REACHED)
+        elif cell not in explained and is_an_answer:
+            yield Remark(message, cell, "problem")
         elif cell not in explained and failure.step in observed.trial.mending.passed_over:
             yield Remark(Message("cell-passed-over", cause=message), cell)
         elif cell not in explained and failure.cause is not Cause.UNWRITTEN:
             follows_a_fault = any(s.cell in faulty for s in observed.flow.before(failure.step))
-            if not follows_a_fault:
+            if failure.stands_alone or not follows_a_fault:
                 yield Remark(message, cell, "problem")
     lacking = any(failure.message.key == "cell-library" for failure in failures)
     waiting = any(result.cause == Cause.OUR_MACHINE for result in results)
@@ -120,6 +138,23 @@ def _failures(observed: Observed, results: tuple[CheckResult, ...]) -> Iterator[
         theirs = observed.notebook.python_version[:20] or "?"
         message = Message("cell-versions", python=python, libraries=ours, theirs=theirs)
         yield Remark(message, flag=Flag.MISSING_LIBRARY if lacking else None)
+
+
+def _slips_not_reached(observed: Observed, told: frozenset[str]) -> Iterator[Remark]:
+    """Misspelt names behind an error, which would otherwise come to light one run at a time."""
+    flow, failures = observed.flow, observed.failures
+    known = {*flow.names, *observed.public.names, *told, *(f.name for f in failures.first_causes)}
+    if not any(failure.cause is Cause.RAISED for failure in failures.first_causes):
+        return
+    for step in filter(observed.is_own, flow.steps):
+        for used in unbound_in(step) if step.is_definition or step in failures.stopped else ():
+            if used.id not in known and (alike := spelt_alike(used.id, step, flow)):
+                known.add(used.id)
+                why = Message("cell-spelt-alike", **alike._asdict())
+                message = Message(
+                    "cell-also-undefined", cell=step.cell, line=used.lineno, name=used.id, why=why
+                )
+                yield Remark(message, step.cell, "problem")
 
 
 def _events(trial: Trial) -> Iterator[Remark]:

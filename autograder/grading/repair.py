@@ -16,6 +16,7 @@ from autograder.checks.finding import Cause, Finding, Variant
 from autograder.flow import Flow, Step, flow_of
 from autograder.grading.fixes import Fix, Source
 from autograder.grading.judge import judge
+from autograder.grading.names import spelt_alike
 from autograder.grading.observed import Observed
 from autograder.grading.twins import fix_for, is_small_slip
 from autograder.runs import Probe
@@ -51,6 +52,10 @@ class Repairs:
         self.made: dict[str, tuple[Fix, ...]] = {}
         """The repairs that made each charged check pass."""
         self._tries = 0
+
+    def is_proved(self, step: Step) -> bool:
+        """A function can be wrong in a way that some of its users do not notice."""
+        return step in self.cleared and (not step.is_definition or bool(step.makes & self._tested))
 
     def _move_to(self, repaired: Observed) -> None:
         self.repaired = repaired
@@ -136,13 +141,29 @@ class Repairs:
                 continue
             fix = fix_for(step, final, observed.flow, solution, theirs, observed.found.aliases)
             if fix and (is_own or _adds_a_step(fix, observed.flow)):
-                yield replace(fix, version=self._version)
+                yield replace(fix, version=self._version, supplied=self._supplied(check, step))
+
+    def _supplied(self, check: Check, step: Step) -> str:
+        """Code that defines the name on which a step stopped, so that its other users can run."""
+        assert self._solution
+        finding, flow = self._findings[check.id], self.submitted.flow
+        name, place = finding.name, (finding.cell or 0, finding.line or 0)
+        if not name or name in flow.names or flow.at(*place) != step:
+            return ""
+        imports = (s for s in self._solution.flow(self._version).steps if s.is_import)
+        if wanted := next((s for s in imports if name in s.makes), None):
+            return wanted.text
+        alike = spelt_alike(name, step, flow)
+        return f"{name} = {alike.name}" if alike else ""
 
     def behind(self, check: Check) -> list[str]:
         """The charged checks whose repair bears on this one, the latest first."""
-        steps = set(self.feeders[check.id])
+        steps, name = set(self.feeders[check.id]), self._findings[check.id].name
         return [
-            n for n, fixes in reversed(self.made.items()) if any(f.step in steps for f in fixes)
+            charged
+            for charged, fixes in reversed(self.made.items())
+            if any(f.step in steps for f in fixes)
+            or (name and name == self._findings[charged].name)
         ]
 
     def shows_own_work(self, check: Check) -> bool:
@@ -175,12 +196,7 @@ class Repairs:
         now = judge(check, self.on_public_data)
         newly_fails = now.cause is not Cause.WRONG and now.cause is not finding.cause
         for name in self.behind(check):
-            theirs = self._findings[name]
-            if (
-                finding.line
-                and (theirs.cell, theirs.line) == (finding.cell, finding.line)
-                and now.cause is not Cause.WRONG
-            ):
+            if finding.stopped_like(self._findings[name]) and now.cause is not Cause.WRONG:
                 return name
             if newly_fails or any(f.step in steps and _has_other_form(f) for f in self.made[name]):
                 return name

@@ -11,6 +11,7 @@ from autograder.grading.failures import is_stub
 from autograder.grading.observed import Observed
 from autograder.messages import Message
 from autograder.source import expression_tree
+from autograder.values.contents import holds_none
 
 
 def without_return(
@@ -32,11 +33,11 @@ def without_return(
 
 
 def _met_none(check: Check, observed: Observed, steps: Sequence[Step]) -> bool:
-    """Whether the value is `None`, or an error on the way to it is about `None`."""
+    """Whether the value holds `None`, or an error on the way to it is about `None`."""
     run, cells = observed.public, {step.cell for step in steps}
     seen = [last for p in check.probes.values() for last in run.observations.get(p.key, ())[-1:]]
     faults = [last.fault for last in seen] + [c.fault for c in run.cells if c.number in cells]
-    is_none = any(last.wire and last.value is None for last in seen)
+    is_none = any(last.wire and holds_none(last.value) for last in seen)
     return is_none or any(fault and "NoneType" in fault.text for fault in faults)
 
 

@@ -58,7 +58,7 @@ class Trial:
         return self._runs[request]
 
     def failures_in(self, run: RunResult, passed_over: dict[Step, CellRun]) -> Failures:
-        return Failures(self.notebook, self.assignment.starter, self.key.limits, run, passed_over)
+        return Failures(self.notebook, self.assignment.lesson, self.key.limits, run, passed_over)
 
     def request(
         self,

@@ -59,7 +59,7 @@ def fixes(result: SubmissionResult) -> list[Fix]:
         if (root := _root(check, troubled)) is not check and not _is_unfilled(check):
             groups[_cause(root)].append(check)
     found = [Fix(root, tuple(rest)) for root, *rest in groups.values()]
-    return sorted(found, key=lambda fix: _place(fix.root))
+    return sorted(found, key=lambda fix: _place(fix.root, result))
 
 
 def hint(check: CheckResult) -> str:
@@ -116,6 +116,12 @@ def _cause(root: CheckResult) -> object:
     return root.id
 
 
-def _place(check: CheckResult) -> tuple[bool, bool, float, float]:
-    """The experiment comes after the code, though its knob may stand near the top."""
-    return check.manual, check.kind == "experiment", check.cell or math.inf, check.line or math.inf
+def _place(check: CheckResult, result: SubmissionResult) -> tuple[bool, bool, float, float]:
+    """The experiment comes after the code, though its knob may stand near the top.
+
+    An answer that is in no cell comes after the code that the rubric lists before it, if any.
+    """
+    before = result.checks[: result.checks.index(check)]
+    cells = (c.cell for c in before if c.cell and not c.manual and c.kind != "experiment")
+    cell = check.cell or max(cells, default=math.inf)
+    return check.manual, check.kind == "experiment", cell, check.line or math.inf

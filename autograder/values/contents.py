@@ -22,6 +22,10 @@ def is_plain(value: Value) -> bool:
     return not isinstance(value, Opaque) and all(map(is_plain, _parts(value)))
 
 
+def holds_none(value: Value) -> bool:
+    return value is None or any(map(holds_none, _parts(value)))
+
+
 def numbers_within(value: Value) -> Iterator[Array]:
     if not isinstance(value, Frame) and (numbers := as_numbers(value)) is not None:
         yield numbers

@@ -102,6 +102,11 @@ def test_work_in_progress_leads_to_the_next_unwritten_cell(report):
     assert "The experiment has not been done." in experiment
 
 
+def test_a_record_of_code_that_is_not_written_is_no_card_of_its_own(report):
+    _, (card,) = report(work(use="error = ..."))
+    assert "The code in cell 4 is not written yet." in card
+
+
 def test_self_check_gives_no_factor_from_which_the_answer_follows(report):
     result, (card,) = report(work(FUNCTION.replace("np.mean", "np.sum")), "self-check")
     assert "cell 3" in card

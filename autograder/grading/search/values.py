@@ -125,8 +125,11 @@ def _candidates(check: ValueCheck, progress: Progress) -> Iterator[Candidate]:
     others = [each for each in survey.held if each.variable in lesson.names - names]
     rule = check.rule
 
+    def is_taken(answer: Observation) -> bool:
+        return any(agree(each.seen, answer, rule) for each in others)
+
     def giving(answer: Observation) -> list[Candidate]:
-        if not names & progress.lacking and any(agree(e.seen, answer, rule) for e in others):
+        if not names & progress.lacking and is_taken(answer):
             return []
         found = [*_in_variables(check, answer, held)]
         if not answered and not section:
@@ -143,8 +146,9 @@ def _candidates(check: ValueCheck, progress: Progress) -> Iterator[Candidate]:
     right = [each for answer in progress.answers(check) for each in giving(answer)]
     yield from right
     if not any(each.sure for each in right):
+        # A mistake may be to leave out a step. Its value is then the earlier task's own answer.
         for answer in progress.answers(check, mistaken=True):
-            yield from giving(answer)
+            yield from () if is_taken(answer) else giving(answer)
 
 
 def _holds(check: ValueCheck, candidate: Candidate, observed: Observed) -> bool:
@@ -160,13 +164,14 @@ def _is_an_attempt(
     """Whether it shows a known mistake, or is right on the public data only.
 
     A value that stands still is none, nor is another check's right answer. And whoever pasted a
-    number has given their answer.
+    number has given their answer, as has one whose function only fails to return it.
     """
     if not candidate.sure or not observed.moves(check) or progress.is_answered(check):
         return False
     if candidate.place.is_inline:
         return False
-    if progress.findings[check.id].cause is Cause.PASTED:
+    finding = progress.findings[check.id]
+    if finding.cause is Cause.PASTED or finding.slip == "no-return":
         return False
     there = looking_at(check, candidate.place, observed)
     known = (check.shows(mistake, there) for mistake in observed.mistakes)

@@ -3,7 +3,7 @@ cell-raised = Cell { $cell } stopped{ $line ->
        *[other] { " " }at line { $line }
     } with `{ $error }`.
 cell-unwritten = The code in cell { $cell } is not written yet.
-cell-library = Cell { $cell } needs something that the libraries here do not have: `{ $error }`.
+cell-library = Cell { $cell } needs something that the libraries here do not have: `{ $error }`. Check the spelling first.
 cell-versions = The notebook was run with Python { $python }, { $libraries }. It was saved with Python { $theirs }; other versions of a library may behave differently.
 cell-cpu-limit = Cell { $cell } was stopped at its time limit ({ $cell_cpu_s } s of computing). Look for a loop that never ends.
 cell-idle-limit = Cell { $cell } was stopped after waiting for { $cell_idle_s } s. Look for `sleep`, a window, or worker processes that never answer.
@@ -33,3 +33,9 @@ cell-passed-over = { $cause } That statement was skipped, which costs nothing.
 cell-clock = Cell { $cell } takes a random seed from the clock, so its results change from run to run. It was graded with one fixed seed.
 cell-newer-python = Cell { $cell } may need a newer Python than the one here: `{ $error }`.
 cell-older-pandas = The code relies on how pandas 2 behaves, so it was graded that way. On pandas 3, write `df["a"] = df["a"].fillna(0)`, `df.loc[rows, "a"] = 0`, `s.iloc[0]` and `df.select_dtypes("string")`.
+cell-raised-and-why = { $raised } { $why }
+cell-undefined = No cell defines or imports `{ $name }`.
+cell-spelt-alike = Cell { $cell }, line { $line } has `{ $name }`. If you mean the same thing, spell both as the lesson does.
+cell-overwritten-function = Cell { $cell }, line { $line } gives the name `{ $name }` to a value, so it is no longer a function. Use another name there.
+cell-called-from = The function was called from cell { $cell }, line { $line }, so check what is passed to it too.
+cell-also-undefined = Cell { $cell }, line { $line } uses `{ $name }`, which no cell defines. { $why }

@@ -23,6 +23,7 @@ slip-unstable-title = Changes from run to run
 slip-near-name = There is no answer in `{ $name }`, but the notebook has `{ $found }`. Use the exact name.
 slip-near-name-title = Nearly the right name
 slip-stub = Cell { $cell } holds your work but still has `raise NotImplementedError`. Delete that line.
+slip-stub-undoes = Cell { $cell }, line { $line } is the starter's placeholder, and it replaces the `{ $name }` that you wrote above it. Delete the placeholder.
 slip-stub-title = Stub left in
 slip-in-markdown = Cell { $cell } defines `{ $name }`, but it is a text cell and does not run. Change its type to Code.
 slip-in-markdown-title = Code in a Markdown cell

@@ -55,3 +55,4 @@ value-stray-parts = `{ $where }` gives a row or item that does not belong there.
 value-gives-not-finite = `{ $where }` gives NaN or infinity. Look for a missing value, a division by zero, or a calculation that diverged.
 value-no-key = `{ $name }` has no key { $key }. Spell it exactly as the lesson does.
 value-error-comes-from = The error shows there, but it comes from cell { $cell }, line { $line }: check what that line makes or passes on.
+value-unusable = The grader cannot work with `{ $probe }`. Compare each one's shape and contents with what the lesson asks for.

@@ -3,7 +3,7 @@ cell-raised = 第 { $cell } 个单元格{ $line ->
        *[other] 第 { $line } 行
     }报错：`{ $error }`。
 cell-unwritten = 第 { $cell } 个单元格的代码还没有写。
-cell-library = 第 { $cell } 个单元格用到了这里的库所没有的功能：`{ $error }`。
+cell-library = 第 { $cell } 个单元格用到了这里的库所没有的功能：`{ $error }`。请先检查拼写。
 cell-versions = 运行环境是 Python { $python }、{ $libraries }。笔记本保存时用的是 Python { $theirs }；库的版本不同，行为可能不同。
 cell-cpu-limit = 第 { $cell } 个单元格达到时间上限（计算 { $cell_cpu_s } 秒）而被中止。请检查是否有死循环。
 cell-idle-limit = 第 { $cell } 个单元格等待了 { $cell_idle_s } 秒而被中止。请检查是否有 `sleep`、弹出窗口或没有响应的子进程。
@@ -33,3 +33,9 @@ cell-passed-over = { $cause }这条语句已跳过，不扣分。
 cell-clock = 单元格 { $cell } 用时钟做随机种子，所以每次运行的结果都不同。评分时改用了一个固定的种子。
 cell-newer-python = 第 { $cell } 个单元格可能需要比这里更新的 Python：`{ $error }`。
 cell-older-pandas = 代码依赖 pandas 2 的行为，因此按 pandas 2 的方式评分。在 pandas 3 中请写成 `df["a"] = df["a"].fillna(0)`、`df.loc[rows, "a"] = 0`、`s.iloc[0]` 和 `df.select_dtypes("string")`。
+cell-raised-and-why = { $raised }{ $why }
+cell-undefined = 没有任何单元格定义或导入 `{ $name }`。
+cell-spelt-alike = 第 { $cell } 个单元格第 { $line } 行写的是 `{ $name }`。如果指的是同一个，请把两处都按讲义拼写。
+cell-overwritten-function = 第 { $cell } 个单元格第 { $line } 行把 `{ $name }` 用作了变量名，所以它不再是函数。请在那里换一个名字。
+cell-called-from = 这个函数是从第 { $cell } 个单元格第 { $line } 行调用的，请同时检查传给它的参数。
+cell-also-undefined = 第 { $cell } 个单元格第 { $line } 行用到了 `{ $name }`，但没有任何单元格定义它。{ $why }

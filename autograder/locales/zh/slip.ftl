@@ -23,6 +23,7 @@ slip-unstable-title = 每次运行结果不同
 slip-near-name = `{ $name }` 中没有答案，但笔记本里有 `{ $found }`。请使用完全一致的名称。
 slip-near-name-title = 变量名略有出入
 slip-stub = 第 { $cell } 个单元格已经写了代码，但还留着 `raise NotImplementedError`。请删掉这一行。
+slip-stub-undoes = 第 { $cell } 个单元格第 { $line } 行是模板的占位语句，它覆盖了你在上面写好的 `{ $name }`。请删掉占位语句。
 slip-stub-title = 没有删除占位语句
 slip-in-markdown = 第 { $cell } 个单元格定义了 `{ $name }`，但它是文本单元格，不会运行。请把类型改为“代码”。
 slip-in-markdown-title = 代码写在了 Markdown 单元格里

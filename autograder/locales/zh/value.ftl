@@ -55,3 +55,4 @@ value-stray-parts = `{ $where }` 给出了不该有的一行或一项，其内�
 value-gives-not-finite = `{ $where }` 给出了 NaN 或无穷大。请检查是否有缺失值、除以零或发散的计算。
 value-no-key = `{ $name }` 里没有键 { $key }。写法必须与讲义完全一致。
 value-error-comes-from = 报错出现在那里，但起因在单元格 { $cell } 的第 { $line } 行：请检查这一行算出或传入的内容。
+value-unusable = 评分程序无法使用 `{ $probe }`。请对照讲义的要求，逐个检查形状和内容。
