@@ -15,7 +15,7 @@ Names = frozenset[str]
 
 PEAK = "best"
 """Among the names in "the best depth"."""
-BEFORE_UNIT = {K.AT, K.TOPIC, K.UNKNOWN, K.LENGTH, K.POINTS, K.MORE, K.IDLE}
+BEFORE_UNIT = {K.AT, K.TOPIC, K.UNKNOWN, K.LENGTH, K.POINTS, K.MORE, K.IDLE, K.IT}
 _QUOTED_CHARS = 120
 
 

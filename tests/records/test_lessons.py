@@ -389,3 +389,28 @@ def test_a_count_of_wrong_rows_is_of_the_accuracy_that_was_given():
     record = "2 → 5, digits accuracy 0.96 → 0.92, that is {} of 50 wrong"
     assert passes(record.format(4), lesson("K", 2, 5, *outcomes))
     assert not passes(record.format(7), lesson("K", 2, 5, *outcomes))
+
+
+@pytest.mark.parametrize(
+    ("true", "false"),
+    [
+        ("I took the lags down to 3 from 6", "I took the lags up to 3 from 6"),
+        ("I halved it, 6 → 3", "I doubled it, 6 → 3"),
+        ("6 → 3, forest MAE 38.45 against 31.15", "6 → 3, forest MAE 38.45 against 60"),
+        ("6 → 3, the spread stayed at 7.62", "6 → 3, the spread fell to 7.62"),
+        ("6 → 3. After fitting the forest, its MAE is 38.45", "6 → 3. After it, the forest too"),
+        ("6 → 3。森林之后，MAE是38.45", "6 → 3。森林也是，MAE是31.5"),
+    ],
+)
+def test_one_changed_word_or_number_makes_a_record_false(true, false):
+    assert passes(f"{true}. Ridge MAE 42.35 → 81.75", FORECASTS)
+    assert not passes(f"{false}. Ridge MAE 42.35 → 81.75", FORECASTS)
+
+
+def test_a_tolerance_does_not_turn_one_result_into_another():
+    outcomes = (
+        result("a", "Net MAE", "", 71.25, 64.35, rtol=0.05),
+        result("b", "Ridge MAE", "", 80.15, 65.95),
+    )
+    assert passes("2 → 5, net MAE is now 65.15", lesson("K", 2, 5, *outcomes))
+    assert not passes("2 → 5, net MAE is now 65.95", lesson("K", 2, 5, *outcomes))

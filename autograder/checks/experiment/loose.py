@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from autograder.checks.experiment.claims import Claim
-from autograder.checks.experiment.measure import UNITS, Measure, Role
+from autograder.checks.experiment.measure import PARTS, UNITS, Measure, Role
 from autograder.checks.experiment.rivals import pairs_of
 from autograder.checks.experiment.subjects import Subject, subjects_of
 from autograder.checks.experiment.ways import is_amount, number_of
@@ -13,6 +13,7 @@ from autograder.records.kinds import Kind as K
 from autograder.records.statements import Side, Value, Way
 from autograder.records.words import counted
 
+_IN_A_ROW = {K.NUMBER, K.SLASH, K.VERSUS, K.LENGTH}
 _FEW = 10
 """Most lessons hold the numbers below this, so that a count proves nothing by being one."""
 
@@ -61,7 +62,8 @@ def _subjects(claim: Claim, way: Way, value: Value) -> list[Subject]:
     subjects = subjects_of(claim, way)
     if (unit := statement.unit_of(value)) and unit.names <= counted() and not subjects[1:]:
         counts = [m for m in measures.meant(statement.names) if m.heads & unit.names]
-        if counts and statement.names != unit.names:  # "Training gained one row"
+        # "Training gained one row"
+        if counts and statement.names != unit.names and not claim.settings:
             subjects = [counts + [m for subject in subjects for m in subject]]
     if statement.names - UNITS - measures.knob_names or subjects[1:] or claim.glossed:
         return subjects
@@ -106,8 +108,20 @@ def is_aside(claim: Claim, value: Value) -> bool:
         return False
     if numeral.casual or (numeral.percent and K.POINTS not in value.marks):
         return not numeral.percent
+    if _is_under_wrong_name(claim, value) and not (is_total and claim.tied):
+        return False
     is_result = numeral.digits > 2 and facts.is_result(numeral)
     return is_given or (facts.is_printed(numeral) and not is_result)
+
+
+def _is_under_wrong_name(claim: Claim, value: Value) -> bool:
+    """Whether it is some result's number, and the name beside it is another result's."""
+    statement, measures = claim.statement, claim.measures
+    if value.numeral.digits < 2 or not claim.reading.facts.is_result(value.numeral):
+        return False
+    nearest = claim.reading.ties.names_of(statement, value)[0] - measures.knob_names
+    names = (nearest | statement.names & PARTS) - UNITS
+    return any(measure.role is Role.RESULT for measure in measures.meant(names))
 
 
 def _is_printed_move(claim: Claim, value: Value) -> bool:
@@ -132,7 +146,8 @@ def _is_idle_factor(claim: Claim, value: Value) -> bool:
     # "Half, rather than a quarter"
     is_denied = numeral.is_factor and K.FROM in value.marks and not value.is_source
     is_deed = numeral.casual and numeral.times and K.ME in value.marks and not statement.ways
-    return is_denied or is_deed or (statement.mood is Mood.EXPLANATION and not claim.named_kinds)
+    is_reason = statement.mood is Mood.EXPLANATION and not (claim.named_kinds or claim.tied)
+    return is_denied or is_deed or is_reason
 
 
 def _is_truly_denied(claim: Claim, value: Value) -> bool:
@@ -154,7 +169,7 @@ def _is_misstated_setting(claim: Claim, value: Value) -> bool:
         return False
     at = values.index(value)
     partner = values[at + 1] if value.is_source else values[at - 1] if value.side else None
-    return partner in ties.settings or bool(value.marks & TIMES and not ties.has_both_settings)
+    return not ties.has_both_settings and bool(partner in ties.settings or value.marks & TIMES)
 
 
 def _is_given_as_result(claim: Claim, value: Value, is_given: bool) -> bool:
@@ -164,6 +179,10 @@ def _is_given_as_result(claim: Claim, value: Value, is_given: bool) -> bool:
     if follows_way or (K.STILL in value.marks and not numeral.casual):
         return True
     results = claim.reading.ties.results
+    for other in filter(results.get, statement.values):
+        is_beside = statement.kinds_in(*sorted((value.at, other.at))) <= _IN_A_ROW
+        if is_beside and not (other.rival or other.numeral.casual or results[other][0].is_setting):
+            return True  # "16 9 17", or "93 against 63"
     olds = [results[v][0] for v in statement.values if v in results and K.FROM in v.marks]
     if any(not any(m.is_stated(v, Side.NEW) for v in results) for m in olds):
         return True  # "It keeps 5 of them instead of 7"

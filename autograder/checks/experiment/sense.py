@@ -26,6 +26,7 @@ from autograder.records.kinds import (
     JUDGEMENTS,
     NOUNS,
     STATES,
+    TIMES,
     kind_at,
 )
 from autograder.records.kinds import Kind as K
@@ -203,7 +204,9 @@ def _has_unknown_subject(claim: Claim, way: Way) -> bool:
 def _is_unread(claim: Claim, is_checked: bool) -> bool:
     """Whether it says something about a run that nothing has checked."""
     statement, kinds, first = claim.statement, claim.statement.kinds, claim.statement.words[0]
-    if claim.tied and (statement.negated or (not is_checked and _has_unknown_verb(claim))):
+    if statement.negated and (claim.tied or (claim.glossed and claim.named and not is_checked)):
+        return True
+    if claim.tied and not is_checked and _has_unknown_verb(claim):
         return True
     if (claim.tied or is_checked or statement.mood is Mood.REPORT) and claim.measures.lacks(
         statement.names
@@ -241,7 +244,9 @@ def _is_left_open(claim: Claim) -> bool:
     """ "The spread followed" says something of a result, and we do not know what."""
     statement, kinds = claim.statement, claim.statement.kinds
     is_title = kinds <= NOUNS | JOINS and (kinds & JOINS or statement.ends_line)
-    if statement.values or is_title or claim.is_cut:
+    goes_on = claim.following is not None and claim.following.opener is K.COMMA
+    is_time = goes_on and kinds & TIMES and kinds <= NOUNS | TIMES  # "After scaling, …"
+    if statement.values or is_title or is_time or claim.is_cut:
         return False
     names = statement.names - UNITS - PARTS - claim.measures.knob_names - {"right", "wrong"}
     is_it = statement.words[0].kind is K.IT and statement.opener is K.STOP

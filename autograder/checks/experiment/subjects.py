@@ -9,7 +9,9 @@ from autograder.records.kinds import (
     DEGREES,
     DIRECTIONS,
     EXTREMES,
+    FALLS,
     JUDGEMENTS,
+    RISES,
     WAYS,
     kind_at,
     skip,
@@ -157,6 +159,9 @@ class _Search:
         fixed = [
             m for m in subject if m.role is Role.FIXED and names <= m.names and names & m.heads
         ]
+        gives_only_knob = claim.settings and not (claim.tied or claim.glossed)
+        if knob and gives_only_knob and way.kind in RISES | FALLS:
+            return [knob]  # "The window went up to 6"
         is_head = any(names & m.heads for m in results)
         if is_still and knob and names - UNITS - PARTS and names <= knob[0].names and not is_head:
             return [knob]  # "The depth has no effect"
@@ -212,7 +217,8 @@ class _Search:
         later = [value for value in claim.statement.values if value.at > self.way.at]
         if claim.settings:
             return not (claim.tied and later) or later[0] in settings
-        if claim.statement.values or not after or after.phrases or after.opener is K.STOP:
+        is_level = not all(value.numeral.is_factor for value in claim.statement.values)
+        if is_level or not after or after.phrases or after.opener is K.STOP:
             return False
         return bool(after.values) and all(value in settings for value in after.values)
 

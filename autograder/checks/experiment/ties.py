@@ -1,12 +1,13 @@
 """Ties the numbers of a record to the knob and to the results that they are."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from autograder.checks.experiment.measure import PARTS, UNITS, Measure, Role
 from autograder.checks.experiment.measures import Measures
 from autograder.records.kinds import FOREIGN, TIMES, WAYS, kind_at, skip
 from autograder.records.kinds import Kind as K
+from autograder.records.numerals import Numeral
 from autograder.records.statements import PEAK, Names, Phrase, Side, Statement, Value
 from autograder.records.words import counted
 
@@ -231,6 +232,8 @@ class Ties:
         numeral, numerals = value.numeral, self.measures.numerals
         pool = dict.fromkeys(m for pool in self._pools(statement, value) for m in pool)
         found = [m for m in pool if m.role is not Role.KNOB and m.sides_of(value)]
+        if any(m.rtol for m in found) and self._is_exact(numeral):  # Then it is no near miss.
+            found = [m for m in found if replace(m, rtol=0).sides_of(value)]
         if numeral.digits < 3:
             found = [m for m in found if self._is_no_accident(statement, value, m)]
         goal = statement.goal_of(value)
@@ -249,14 +252,20 @@ class Ties:
 
         return sorted(found, key=support, reverse=True) if len(found) > 1 else found
 
+    def _is_exact(self, numeral: Numeral) -> bool:
+        numbers = (number for _, number in self.measures.facts.results)
+        return numeral.digits > 2 and any(map(numeral.states, numbers))
+
     def _is_no_accident(self, statement: Statement, value: Value, measure: Measure) -> bool:
         """Some result or other is bound to be near a short number."""
         numeral = value.numeral
         if K.NOT in value.marks and (measure not in self._recent or K.TO in value.marks):
             return False
+        names = frozenset[str]().union(*self.names_of(statement, value))
+        if measure.is_share and numeral.value > 1 and not (numeral.percent or value.side):
+            return bool(names & measure.names - UNITS - PARTS) or measure in self._recent
         if numeral.digits > 1 or numeral.step < 1 or numeral.percent or value.metres:
             return True
-        names = frozenset[str]().union(*self.names_of(statement, value))
         is_counted = measure.heads & names or (measure.is_tally and K.FOUND in statement.kinds)
         if numeral.casual and not (value.marks & _CONTRASTS or value.is_source or is_counted):
             return False

@@ -76,7 +76,7 @@ def _went(claim: Claim, way: Way, measure: Measure) -> bool | None:
         pairs = against_all(claim, measure)
         return all(went(pair, replace(way, degree=set())) for pair in pairs) if pairs else None
     tied = (value for value, own in claim.reading.ties.results.items() if measure in own)
-    is_shown = bool(statement.values) or any(len(measure.sides_of(value)) == 1 for value in tied)
+    is_shown = bool(claim.loose) or any(len(measure.sides_of(value)) == 1 for value in tied)
     is_shown |= way.kind is K.CHANGED and bool(statement.kinds & {K.ONLY, K.SLIGHTLY})
     if way.degree & RANKS:
         return went(Pair.change(measure), way, is_shown) and _has_rank(claim, way, measure)
