@@ -9,11 +9,12 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from autograder.checks.base import Check
+from autograder.checks.experiment import PAST_LIMIT
 from autograder.checks.finding import Cause, Finding
 from autograder.flow import Flow, Step
 from autograder.grading.fixes import Fix
 from autograder.grading.judge import judge
-from autograder.grading.mistakes import HABITS, habit, is_unstable, known_mistake, shows
+from autograder.grading.mistakes import HABITS, OLD_KNOB, habit, is_unstable, known_mistake, shows
 from autograder.grading.observed import Observed
 from autograder.grading.repair import Repairs
 from autograder.grading.twins import thrown_away
@@ -172,6 +173,17 @@ def _true_record_of_a_slip(ledger: _Ledger, check: Check) -> Verdict | None:
     return None
 
 
+def _spoilt_by_a_forbidden_value(ledger: _Ledger, check: Check) -> Verdict | None:
+    """The experiment is charged for it, so code that is right at the original value is not."""
+    if not ledger.can_be_root(check):
+        return None
+    roots = (c for c in ledger.order if c.points and ledger.findings[c.id].slip == PAST_LIMIT)
+    if not (root := next(roots, None)) or habit(check, ledger.repairs) != OLD_KNOB:
+        return None
+    ledger.verdicts[root.id] = ledger.as_found(root)
+    return ledger.following(check, root.id)
+
+
 def _repeats_a_charged_mistake(ledger: _Ledger, check: Check) -> Verdict | None:
     if not check.on_code or not check.can_follow:
         return None
@@ -326,6 +338,7 @@ _RULES: tuple[Callable[[_Ledger, Check], Verdict | None], ...] = (
     _not_attempted_or_not_theirs,
     _record_of_pasted_results,
     _true_record_of_a_slip,
+    _spoilt_by_a_forbidden_value,
     _repeats_a_charged_mistake,
     _right_once_repaired,
     _cannot_be_repaired_here,

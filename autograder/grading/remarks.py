@@ -96,9 +96,10 @@ def remarks(
 
 
 def _coded(observed: Observed) -> bool:
-    """Code that was written into the starter is an attempt. Another handout brings its own."""
-    from_starter = form_of(observed.notebook, observed.lesson).from_starter
-    return from_starter and any(map(observed.is_own, observed.flow.steps))
+    """Code of one's own is an attempt. Another handout, known by its text, brings its own code."""
+    form = form_of(observed.notebook, observed.lesson)
+    is_other_handout = form.loose and not form.from_starter
+    return not is_other_handout and any(map(observed.is_own, observed.flow.steps))
 
 
 def _failures(

@@ -16,7 +16,7 @@ from autograder.values.vary import decimals_of
 SLIPS = (
     *("sign", "factor", "percent", "rounded", "order", "labels", "transposed", "broadcast"),
     *("unstable", "near-name", "stub", "in-markdown", "full-width", "out-of-order"),
-    *("flat", "scaled", "no-return", "old-knob"),
+    *("flat", "scaled", "no-return", "old-knob", "past-limit"),
 )
 """Ids of every mistake that is named without being declared. `slip-<id>-title` has its title."""
 

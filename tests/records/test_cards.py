@@ -125,8 +125,9 @@ def test_a_function_with_no_return_is_told_so_and_no_probe_is_shown(report):
     assert not [check for check in result.checks if "round(" in check.message]
 
 
-def test_full_code_with_no_prose_was_attempted(report):
-    result, (card,) = report([*work(extra="1800")[:-1], BLANK])
+@pytest.mark.parametrize("prose", [[BLANK], []], ids=["unfilled", "deleted"])
+def test_full_code_with_no_prose_was_attempted(report, prose):
+    result, (card,) = report([*work(extra="1800")[:-1], *prose])
     assert "The experiment has not been done." in card
     assert Flag.NOT_ATTEMPTED not in result.flags
 

@@ -48,8 +48,12 @@ FLAWED = {
         {"results": "review"},
     ),
     "two knobs": (cells("900", "400"), {"change": "failed"}),
-    "a forbidden value": (
+    "a forbidden value costs once": (
         cells("0", evidence="1800 → 0, error 228.0 → 3.02"),
+        {"change": "failed"},
+    ),
+    "a forbidden value excuses no slip": (
+        cells("0", evidence="1800 → 0, error 456.04 → 6.04", work=SUMMED),
         {"change": "failed", "error": "failed"},
     ),
     "no prediction": (cells(prediction=""), {"prediction": "failed"}),

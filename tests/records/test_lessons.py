@@ -85,6 +85,10 @@ def test_the_two_kinds_of_error_are_kept_apart(true, false):
 
 def test_the_change_may_not_be_put_down_to_another_setting():
     assert not passes("PENALTY 0.6 → 0.35. recall 0.79 → 0.91", SCREENING)
+    outcomes = result("n", "Training batches", "", 40, 40), TRAINING[1].outcomes[0]
+    facts = lesson("EPOCHS", 10, 20, *outcomes, unmoved=[result("BATCH", "the batch", "", 8, 8)])
+    assert passes("EPOCHS from 10 to 20, accuracy 0.953", facts)
+    assert not passes("BATCH from 10 to 20, accuracy 0.953", facts)
 
 
 @pytest.mark.parametrize(

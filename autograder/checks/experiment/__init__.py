@@ -25,6 +25,8 @@ from autograder.results import ExperimentResult
 from autograder.runs import Observation, Probe
 from autograder.tables import Experiment
 
+PAST_LIMIT = "past-limit"
+"""The slip of choosing a value that the rubric forbids."""
 _PARTS = ("change", "prediction", "values", "results", "order")
 _MAX_REPLAYS = 3
 
@@ -140,7 +142,8 @@ def _judge_change(comparison: Comparison) -> Finding:
         reason = Message("experiment-several", knobs=[title_of(turn.knob) for turn in turns])
         return found(Cause.WRONG if len(kept) > 1 else Cause.UNCLEAR, reason, cell=cell)
     if not turn.allowed:
-        return found(Cause.WRONG, Message("experiment-not-allowed", **turn.words), cell=cell)
+        reason = Message("experiment-not-allowed", **turn.words)
+        return Finding(Cause.WRONG, (reason,), cell, slip=PAST_LIMIT)
     if objection := disturbance(evidence, comparison.experiment, turn, comparison.after):
         return objection
     if not kept:

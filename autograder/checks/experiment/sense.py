@@ -129,7 +129,8 @@ def _names_other_knob(claim: Claim) -> bool:
     for value in (value for value in claim.settings if value.is_source):
         phrase = claim.reading.ties.phrases_before(claim.statement, value.at)[0]
         meant = claim.measures.meant(phrase.names - UNITS) if phrase else []
-        if meant and all(measure.role is Role.FIXED for measure in meant):
+        roles = {measure.role for measure in meant}
+        if Role.FIXED in roles and Role.KNOB not in roles:
             return True
     return False
 

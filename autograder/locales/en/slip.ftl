@@ -37,5 +37,6 @@ slip-scaled = The predictions are far smaller than the data. Undo the scaling fi
 slip-scaled-title = Predictions left scaled
 slip-old-knob = It is right for the original { $knobs }, but not for the value that you chose. Keep that within the lesson's limits, and compute from the variable, not from a typed number.
 slip-old-knob-title = Does not follow the changed setting
+slip-past-limit-title = A setting outside its limits
 slip-no-return = `{ $name }` has no `return`, so calling it gives `None`. End it with `return` and the result.
 slip-no-return-title = A function with no `return`

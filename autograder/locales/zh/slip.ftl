@@ -37,5 +37,6 @@ slip-scaled = 预测值远小于数据本身，请先还原缩放。
 slip-scaled-title = 预测值没有还原缩放
 slip-old-knob = 用原来的 { $knobs } 时它是对的，用你选的值就不对了。请在课程允许的范围内取值，并用这个变量计算，不要直接写数字。
 slip-old-knob-title = 没有跟随改动的设置
+slip-past-limit-title = 设置超出了允许的范围
 slip-no-return = `{ $name }` 没有 `return`，调用它只会得到 `None`。请在末尾用 `return` 返回结果。
 slip-no-return-title = 函数没有 `return`
