@@ -1,6 +1,7 @@
 """A verdict as a status and in words. Nothing here changes who earns what."""
 
 import ast
+from collections.abc import Sequence
 from dataclasses import replace
 
 from autograder.checks.base import Check
@@ -162,8 +163,19 @@ def _odd_line(finding: Finding, observed: Observed) -> int | None:
     if right and ast.dump(right.args) != ast.dump(own.args):
         return None
     if right and len(_body(right)) == len(body):
-        body = [a for a, b in zip(body, _body(right), strict=True) if ast.dump(a) != ast.dump(b)]
+        return _line_that_differs(body, _body(right))
     return body[0].lineno if len(body) == 1 else None
+
+
+def _line_that_differs(own: Sequence[ast.AST], right: Sequence[ast.AST]) -> int | None:
+    """Of the smallest part that holds every difference. None if several of these differ."""
+    pairs = [(a, b) for a, b in zip(own, right, strict=False) if ast.dump(a) != ast.dump(b)]
+    if len(own) != len(right) or len(pairs) != 1:
+        return None
+    ((mine, theirs),) = pairs
+    parts = [list(ast.iter_child_nodes(node)) for node in (mine, theirs)]
+    inner = _line_that_differs(*parts) if type(mine) is type(theirs) else None
+    return inner or getattr(mine, "lineno", None)
 
 
 def _body(function: ast.FunctionDef) -> list[ast.stmt]:

@@ -144,8 +144,9 @@ def test_a_formula_that_a_cell_displays_is_shown_as_maths(report, tab):
         (FUNCTION.replace("truth - guess", "truth + guess"), 2),
         ('def mae(truth, guess):\n    """Its size."""\n    return np.mean(truth - guess)', 3),
         (FUNCTION.replace("errors", "misses").replace("np.mean", "np.sum"), 1),
+        (FUNCTION.replace("np.abs(errors)", "\n        np.square(errors),\n    "), 4),
     ],
-    ids=["second statement", "first statement", "only statement", "several differ"],
+    ids=["second statement", "first statement", "only statement", "several differ", "long one"],
 )
 def test_a_slip_inside_a_function_points_to_the_one_line_that_can_hold_it(report, function, line):
     _, (card, *_) = report(work(function))
