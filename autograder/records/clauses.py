@@ -151,7 +151,7 @@ def _with_rivals(clause: list[Word]) -> list[Word]:
         is_share_of_unknown = (
             follows_factor and before.numeral and before.numeral.percent and word.kind in FOREIGN
         )
-        following = kind_at(clause, skip(clause, at, TIMES | {K.IDLE}))
+        following = kind_at(clause, skip(clause, at, TIMES | {K.IDLE, K.OF}))
         if _means_than(clause, at):
             word = replace(word, kind=K.THAN)
         elif word.kind is K.AS or (word.kind is K.TO and not _leads_to_number(clause, at)):
@@ -166,7 +166,7 @@ def _with_rivals(clause: list[Word]) -> list[Word]:
 
 def _means_than(clause: list[Word], at: int) -> bool:
     word = clause[at]
-    end = skip(clause, at + 1, NOUNS | TIMES | DEGREES | {K.NUMBER, K.IDLE, K.LENGTH, K.NOT})
+    end = skip(clause, at + 1, NOUNS | TIMES | DEGREES | {K.NUMBER, K.IDLE, K.OF, K.LENGTH, K.NOT})
     if word.kind is K.WITH:  # 和原来一样
         return kind_at(clause, end) in LIKENESSES
     if word.kind in (K.AS, K.TO, K.FROM) and kind_at(clause, at - 1) in LIKENESSES:

@@ -119,7 +119,7 @@ def settled(words: list[Word], labels: set[str], is_setting: IsSetting) -> list[
         if (before.kind, word.kind, kind_at(following, 0)) == (K.NOT, K.NOT, K.FOUND):
             kept.pop()  # 不成立 is "not not tripped".
         elif word.kind is not K.IDLE or before.kind is K.NUMBER is kind_at(following, 0):
-            kept.append(word)  # An idle word is kept to show that "15 of 45" is no list.
+            kept.append(word)  # An idle word is kept to show that "15 gave 45" is no list.
     return kept
 
 
@@ -184,8 +184,12 @@ def _with_parts(words: list[Word]) -> Iterator[Word]:
                 yield Word(K.SOME, span=word.span)
             elif word.numeral.value > 1:
                 yield Word(K.ALL, span=word.span, size=word.numeral.value)
+        elif word.kind is K.OF:
+            after = kind_at(words, skip(words, at + 1, {K.IDLE}))
+            has_total = kind_at(words, at - 1) is K.NUMBER is after  # "15 of the 45"
+            yield word if has_total else replace(word, kind=K.IDLE)
         else:
-            yield replace(word, kind=K.IDLE) if word.kind is K.OF else word
+            yield word
 
 
 def _with_moods(words: list[Word]) -> Iterator[Word]:

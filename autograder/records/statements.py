@@ -7,7 +7,7 @@ from itertools import pairwise
 from propcache import cached_property
 
 from autograder.records.clauses import Mood
-from autograder.records.kinds import DIRECTIONS, STATES, Word, skip
+from autograder.records.kinds import DIRECTIONS, STATES, Word, kind_at, skip
 from autograder.records.kinds import Kind as K
 from autograder.records.numerals import Numeral
 
@@ -15,7 +15,9 @@ Names = frozenset[str]
 
 PEAK = "best"
 """Among the names in "the best depth"."""
-BEFORE_UNIT = {K.AT, K.TOPIC, K.UNKNOWN, K.LENGTH, K.POINTS, K.MORE, K.IDLE, K.IT}
+BEFORE_UNIT = {K.AT, K.TOPIC, K.UNKNOWN, K.LENGTH, K.POINTS, K.MORE, K.IDLE, K.OF, K.IT}
+OUTCOMES = frozenset({"right", "wrong"})
+"""Of one row's prediction. Unlike other names, these may be verbs."""
 _QUOTED_CHARS = 120
 
 
@@ -186,9 +188,26 @@ class Statement:
 
     def unit_of(self, value: Value) -> Phrase | None:
         """The names that may belong to the number before them: "97 steps", "0.89 on test"."""
-        verb = self.phrase_after(value.at, BEFORE_UNIT | {K.IS, K.WAS})  # "9 digits were wrong"
-        is_verb = verb and verb.names & {"right", "wrong"}
-        return verb if is_verb else self.phrase_after(value.at, BEFORE_UNIT)
+        return self._outcome_after(value) or self.phrase_after(value.at, BEFORE_UNIT)
+
+    def _outcome_after(self, value: Value) -> Phrase | None:
+        """The last word of "9 of the 45 digits were wrong", for either number."""
+        has_total = kind_at(self.words, value.at + 1) is K.OF
+        start = value.at + 1 + 2 * has_total
+        end = skip(self.words, start, BEFORE_UNIT | {K.NAME, K.IS, K.WAS})
+        verbs = (p for p in self.phrases if start <= p.at < end and p.names & OUTCOMES)
+        return next((verb for verb in verbs if not self._value_after(verb)), None)
+
+    def _value_after(self, phrase: Phrase) -> Value | None:
+        at = skip(self.words, phrase.end, {K.COLON})
+        return next((value for value in self.values if value.at == at), None)
+
+    def counts_outcome(self, value: Value) -> bool:
+        """As the 3 does in "3 of 45 wrong", "wrong: 3" and 错了3朵."""
+        if value.numeral.step < 1 or value.numeral.percent or value.marks & {K.AT, K.DEED}:
+            return False
+        before = (self.words[p.end - 1] for p in self.phrases if self._value_after(p) is value)
+        return bool(self._outcome_after(value)) or any(word.name in OUTCOMES for word in before)
 
     def value_before(self, phrase: Phrase) -> Value | None:
         return next((value for value in self.values if self.unit_of(value) is phrase), None)

@@ -418,3 +418,20 @@ def test_a_tolerance_does_not_turn_one_result_into_another():
     )
     assert passes("2 → 5, net MAE is now 65.15", lesson("K", 2, 5, *outcomes))
     assert not passes("2 → 5, net MAE is now 65.95", lesson("K", 2, 5, *outcomes))
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "on the test set it got {} of 250 wrong",
+        "{} out of the 250 test pictures were wrong",
+        "it gets {} pictures wrong",
+        "wrong: {}",
+        "测试集250张里错了{}张",
+    ],
+)
+@pytest.mark.parametrize("false", [9, 60, 219], ids=["the knob's", "the lesson's", "those right"])
+def test_a_count_of_wrong_rows_is_not_excused_by_being_another_number(layout, false):
+    record = "3 → 9, test accuracy 0.924 → 0.876. " + layout
+    assert passes(record.format(31), NEIGHBOURS)
+    assert not passes(record.format(false), NEIGHBOURS)

@@ -10,7 +10,7 @@ from autograder.checks.experiment.ways import is_amount, number_of
 from autograder.records.clauses import Mood
 from autograder.records.kinds import DIRECTIONS, FALLS, FOREIGN, TIMES, kind_at
 from autograder.records.kinds import Kind as K
-from autograder.records.statements import Side, Value, Way
+from autograder.records.statements import OUTCOMES, Side, Value, Way
 from autograder.records.words import counted
 
 _IN_A_ROW = {K.NUMBER, K.SLASH, K.VERSUS, K.LENGTH}
@@ -81,11 +81,7 @@ def is_aside(claim: Claim, value: Value) -> bool:
     statement, facts, numeral = claim.statement, claim.reading.facts, value.numeral
     is_total = numeral.value in claim.measures.totals and not numeral.is_factor
     is_end = value.side and len(value.peers) == 1
-    if (
-        is_total
-        and not is_end
-        and any(measure.heads & {"right", "wrong"} for measure in claim.tied)
-    ):
+    if is_total and not is_end and any(measure.heads & OUTCOMES for measure in claim.tied):
         return True  # The 45 in "5 of 45 wrong".
     if value.is_distance:
         return _is_idle_factor(claim, value)
@@ -177,6 +173,8 @@ def _is_given_as_result(claim: Claim, value: Value, is_given: bool) -> bool:
     statement, measures, numeral = claim.statement, claim.measures, value.numeral
     follows_way = kind_at(statement.words, value.at - 1) in DIRECTIONS | {K.THAN}
     if follows_way or (K.STILL in value.marks and not numeral.casual):
+        return True
+    if statement.counts_outcome(value):
         return True
     results = claim.reading.ties.results
     for other in filter(results.get, statement.values):

@@ -30,7 +30,7 @@ from autograder.records.kinds import (
     kind_at,
 )
 from autograder.records.kinds import Kind as K
-from autograder.records.statements import Statement, Value, Way
+from autograder.records.statements import OUTCOMES, Statement, Value, Way
 
 _DEEDS = {K.ME, K.DEED}
 _AGAIN = {K.STILL, K.LIKEWISE}
@@ -249,7 +249,7 @@ def _is_left_open(claim: Claim) -> bool:
     is_time = goes_on and kinds & TIMES and kinds <= NOUNS | TIMES  # "After scaling, …"
     if statement.values or is_title or is_time or claim.is_cut:
         return False
-    names = statement.names - UNITS - PARTS - claim.measures.knob_names - {"right", "wrong"}
+    names = statement.names - UNITS - PARTS - claim.measures.knob_names - OUTCOMES
     is_it = statement.words[0].kind is K.IT and statement.opener is K.STOP
     return bool(
         is_it

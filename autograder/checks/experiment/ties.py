@@ -8,7 +8,7 @@ from autograder.checks.experiment.measures import Measures
 from autograder.records.kinds import FOREIGN, TIMES, WAYS, kind_at, skip
 from autograder.records.kinds import Kind as K
 from autograder.records.numerals import Numeral
-from autograder.records.statements import PEAK, Names, Phrase, Side, Statement, Value
+from autograder.records.statements import OUTCOMES, PEAK, Names, Phrase, Side, Statement, Value
 from autograder.records.words import counted
 
 _CONTRASTS = {K.FROM, K.TO, K.OLD, K.NEW, K.WAS}
@@ -96,6 +96,8 @@ class Ties:
     def _counts(self, statement: Statement, value: Value) -> bool:
         """Beside a depth of 5, "5 leaves" is no value of the knob."""
         measures, unit = self.measures, statement.phrase_after(value.at, {K.TOPIC})
+        if statement.counts_outcome(value) and measures.retold and not value.side:
+            return True
         if K.TO in value.marks and statement.values == [value] and K.DEED not in statement.kinds:
             meant = measures.meant(statement.names - UNITS)  # "The peaks merged into one"
             return bool(meant) and all(measure.role is Role.RESULT for measure in meant)
@@ -142,7 +144,7 @@ class Ties:
         if not own:
             return False
         if own not in self.results:
-            return names <= counted() - {"right", "wrong"}  # These may be verbs: 72个里错了22个
+            return names <= counted() - OUTCOMES  # 72个里错了22个
         leads = kind_at(words, skip(words, phrase.end, {K.COLON})) is K.NUMBER
         return not leads and (names <= counted() or names <= self.results[own][0].names)
 
@@ -232,6 +234,8 @@ class Ties:
         numeral, numerals = value.numeral, self.measures.numerals
         pool = dict.fromkeys(m for pool in self._pools(statement, value) for m in pool)
         found = [m for m in pool if m.role is not Role.KNOB and m.sides_of(value)]
+        if statement.counts_outcome(value):
+            found = [m for m in found if m.role is not Role.FIXED]
         if any(m.rtol for m in found) and self._is_exact(numeral):  # Then it is no near miss.
             found = [m for m in found if replace(m, rtol=0).sides_of(value)]
         if numeral.digits < 3:
