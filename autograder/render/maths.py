@@ -20,7 +20,9 @@ _FORMULA = re.compile(
     # begins with \displaystyle, and may hold blank lines.
     r"|\$(?P<inline>(?P<shown>\\displaystyle)?(?:\\text\{[^{}\n]{0,200}\}|\\.|[^$\\\n`]"
     r"|\n(?(shown)|(?![ >]*\n)))++)\$(?!\d)"
-    rf"|\\\\?\((?P<round>.{{1,{_FORMULA_CHARS}}}?)\\\\?\)"
+    # Two words in a row, before any sign of TeX, are prose between escaped brackets.
+    r"|\\\\?\((?![^\\=^_{]{0,200}?[^\W\d_]{2} [^\W\d_]{2})"
+    rf"(?P<round>(?:(?!\n[ >]*\n|\\\().){{1,{_FORMULA_CHARS}}}?)\\\\?\)"
     # With no sign of TeX in it, "\[1\]" is a pair of escaped brackets.
     rf"|\\\\?\[(?=[^\]]{{0,200}}?(?:[=^]|\\[a-z]))(?P<square>.{{1,{_FORMULA_CHARS}}}?)\\\\?\]"
     rf"|(?P<bare>\\begin\{{(?P<name>\w+\*?)\}}.{{0,{_FORMULA_CHARS}}}?\\end\{{(?P=name)\}})",
@@ -45,6 +47,7 @@ _RESPELLINGS = {
     r"\\begin\{eqnarray\*?\}": r"\\begin{array}{rcl}",
     r"\\end\{eqnarray\*?\}": r"\\end{array}",
     r"\\\\\[ *-?[\d.]+ *[a-z]{2} *\]": r"\\\\",
+    r"(?<!\\)%": r"\\%",  # Students mean a percentage, and TeX would drop the rest of the line.
     r"\\label\{[^{}]*\}": "",
     r"\\tag(?![a-z])": r"\\qquad\\tag",
     r"\\arg(?![a-z])": r"\\operatorname{arg}",

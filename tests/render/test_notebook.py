@@ -118,6 +118,18 @@ def test_a_formula_reads_as_it_was_meant(source, read):
     assert "".join(text_of(markup.markdown(source)).split()) == read
 
 
+@pytest.mark.parametrize(
+    ("source", "kept"),
+    [
+        (r"It rose \(by some 40% or more\) today", "by some 40% or more"),
+        (r"$a = 40% + 7$", "+7"),
+        ("a \\(b\n\n# My heading\n\nc\\) d", "My heading"),
+    ],
+)
+def test_no_words_are_lost_to_what_looks_like_a_formula(source, kept):
+    assert kept in text_of(prose(source))
+
+
 def test_an_estimator_is_shown_in_its_plain_form():
     from sklearn.tree import DecisionTreeClassifier
 
