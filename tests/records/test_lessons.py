@@ -435,3 +435,36 @@ def test_a_count_of_wrong_rows_is_not_excused_by_being_another_number(layout, fa
     record = "3 → 9, test accuracy 0.924 → 0.876. " + layout
     assert passes(record.format(31), NEIGHBOURS)
     assert not passes(record.format(false), NEIGHBOURS)
+
+
+@pytest.mark.parametrize(
+    ("layout", "true"),
+    [
+        ("misses {} → 7", 17),
+        ("13 false alarms, where it had been {}", 4),
+        ("误报多了9个，现在是{}个", 13),
+        ("misses and false alarms: 7 and {}", 13),
+        ("7 misses ({} before)", 17),
+    ],
+)
+@pytest.mark.parametrize("false", [2, 5, 60], ids=["old value", "new value", "the lesson's"])
+def test_a_wrong_count_is_not_excused_by_being_the_knobs_or_the_lessons(layout, true, false):
+    facts = lesson("VOTES", 2, 5, *SCREENING[1].outcomes)
+    record = "VOTES 2 → 5, recall 0.79 → 0.91. " + layout
+    assert passes(record.format(true), facts)
+    assert not passes(record.format(false), facts)
+
+
+@pytest.mark.parametrize(
+    "again", ["With 5 it is 0.91", "VOTES = 5 gave 0.91", "5: 0.91", "5 is better, at 0.91"]
+)
+def test_a_value_of_the_knob_may_be_given_again(again):
+    facts = lesson("VOTES", 2, 5, SCREENING[1].outcomes[0])
+    assert passes(f"VOTES 2 → 5. Recall was 0.79. {again}", facts)
+
+
+def test_a_whole_number_is_a_percentage_only_of_the_share_that_is_meant():
+    outcomes = result("n", "Steps", "", 412, 412), result("slope", "Slope", "", 0.61, 0.802)
+    facts = lesson("RATE", 0.1, 0.3, *outcomes)
+    assert passes("0.1 → 0.3, slope 0.802. The 412 steps are the same", facts)
+    assert not passes("0.1 → 0.3, slope 0.802. The 80 steps are the same", facts)

@@ -1,5 +1,6 @@
 """The numbers that are neither the knob's nor a result's: amounts, and numbers of the lesson."""
 
+import math
 from dataclasses import replace
 
 from autograder.checks.experiment.claims import Claim
@@ -8,14 +9,14 @@ from autograder.checks.experiment.rivals import pairs_of
 from autograder.checks.experiment.subjects import Subject, subjects_of
 from autograder.checks.experiment.ways import is_amount, number_of
 from autograder.records.clauses import Mood
-from autograder.records.kinds import DIRECTIONS, FALLS, FOREIGN, TIMES, kind_at
+from autograder.records.kinds import DIRECTIONS, FALLS, FOREIGN, NOUNS, TIMES, kind_at, skip
 from autograder.records.kinds import Kind as K
 from autograder.records.statements import OUTCOMES, Side, Value, Way
 from autograder.records.words import counted
 
 _IN_A_ROW = {K.NUMBER, K.SLASH, K.VERSUS, K.LENGTH}
-_FEW = 10
-"""Most lessons hold the numbers below this, so that a count proves nothing by being one."""
+_RARE = 1000
+"""From here on, a whole number does not equal one of the lesson's by chance."""
 
 
 def movers_of(claim: Claim, value: Value) -> list[Measure]:
@@ -106,8 +107,31 @@ def is_aside(claim: Claim, value: Value) -> bool:
         return not numeral.percent
     if _is_under_wrong_name(claim, value) and not (is_total and claim.tied):
         return False
+    if numeral.step >= 1 and not _is_circumstance(claim, value):
+        return False
     is_result = numeral.digits > 2 and facts.is_result(numeral)
     return is_given or (facts.is_printed(numeral) and not is_result)
+
+
+def _is_circumstance(claim: Claim, value: Value) -> bool:
+    """Some number of the lesson is bound to equal a whole one, so its place must show what it is.
+
+    It may be a total, what a run was made with, a measurement, or a value of a row that is named.
+    """
+    facts, words = claim.reading.facts, claim.statement.words
+    if facts.is_knob(value.numeral) or any(peer not in claim.loose for peer in value.peers):
+        return False
+    before, after = kind_at(words, value.at - 1), skip(words, value.at + 1, NOUNS | {K.POINTS})
+    part_at = value.at - 2 if before is K.OF else after  # "9 of 45", or 45朵里9朵
+    part = words[part_at].numeral if 0 <= part_at < len(words) else None
+    if value.numeral.value > (part.value if part else math.inf) or (before is K.OF and not part):
+        return True
+    if value.numeral.value in claim.measures.totals and not value.marks & TIMES:
+        return True
+    if (before is K.TOPIC or value.peers[1:]) and facts.is_printed(value.numeral):
+        return True
+    is_distinct = (value.metres or value.numeral.value >= _RARE) and not claim.named_kinds
+    return bool(value.marks & {K.AT, K.DEED} or is_distinct)
 
 
 def _is_under_wrong_name(claim: Claim, value: Value) -> bool:
@@ -185,15 +209,14 @@ def _is_given_as_result(claim: Claim, value: Value, is_given: bool) -> bool:
     if any(not any(m.is_stated(v, Side.NEW) for v in results) for m in olds):
         return True  # "It keeps 5 of them instead of 7"
     if K.AT in value.marks:
-        return False
+        return K.SAME in value.marks
     names, unit = claim.reading.ties.names_of(statement, value), statement.unit_of(value)
     if unit and "assert" not in unit.names and K.THING not in statement.kinds:
         is_found = K.FOUND in statement.kinds and (numeral.casual or not is_given)
         if is_found or unit.names & counted() & measures.heads - {"rows"}:
             return True
     heads = [{head for m in measures.meant(own) for head in m.heads & own} for own in names]
-    is_rows = any("rows" in own and len(all_) > 1 for own, all_ in zip(heads, names, strict=True))
-    if is_rows or (numeral.count and numeral.value < _FEW and not numeral.casual):
+    if any("rows" in own and len(all_) > 1 for own, all_ in zip(heads, names, strict=True)):
         return True
     if claim.tied or (numeral.casual and K.UNKNOWN in statement.kinds):
         return False

@@ -100,9 +100,7 @@ def _is_invented(statement: Statement, value: Value, reading: Reading) -> bool:
     numeral, names = value.numeral, statement.names - {"mean"}
     is_vague = numeral.count or numeral.rough or numeral.digits < 2 or facts.is_near(numeral)
     is_vague = is_vague or facts.is_rescaled(numeral)
-    is_other = statement.kinds & (FOREIGN | EXTREMES) or (
-        numeral.step < 1 and facts.is_printed(numeral)
-    )
+    is_other = statement.kinds & (FOREIGN | EXTREMES) or facts.is_printed(numeral)
     return not (is_vague or is_other) and any(names and names <= m.names for m in measures.results)
 
 

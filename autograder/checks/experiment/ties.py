@@ -12,6 +12,7 @@ from autograder.records.statements import OUTCOMES, PEAK, Names, Phrase, Side, S
 from autograder.records.words import counted
 
 _CONTRASTS = {K.FROM, K.TO, K.OLD, K.NEW, K.WAS}
+_LINKS = {K.COLON, K.IS, K.WAS, K.TO, K.FROM, K.TOPIC, K.OLD, K.NEW, K.CHANGED, K.LENGTH}
 _SAYS = WAYS | {K.NUMBER, K.FROM, K.COLON, K.IS, K.WAS, K.STILL, K.MINUS}
 """After a name, these show that something is said of it."""
 
@@ -42,7 +43,11 @@ class Ties:
 
     @property
     def has_both_settings(self) -> bool:
-        return len(set[Side]().union(*self.settings.values())) > 1
+        return len(self._sides_given) > 1
+
+    @property
+    def _sides_given(self) -> set[Side]:
+        return set[Side]().union(*self.settings.values())
 
     def read(self, statement: Statement) -> None:
         if statement.opener is K.STOP:
@@ -88,10 +93,30 @@ class Ties:
         is_knob = measures.facts.is_knob(numeral) and not (
             is_goal or self._counts(statement, value)
         )
+        sides = {s for s in Side for m in knob if numeral.equals(m.at(s))}
+        if is_knob and sides <= self._sides_given:
+            is_knob = self._recalls_setting(statement, value)
         if is_knob and not (found and self._is_result_too(statement, value, found)):
-            self.settings[value] = {s for s in Side for m in knob if numeral.equals(m.at(s))}
+            self.settings[value] = sides
         elif found:
             self.results[value] = found
+
+    def _recalls_setting(self, statement: Statement, value: Value) -> bool:
+        """A value that was given before needs a sign of being the knob's, and not a result's."""
+        knob_names, is_knob = self.measures.knob_names, self.measures.facts.is_knob
+        after = kind_at(statement.words, value.at + 1)
+        is_subject = not value.at and after in (K.IS, K.WAS, K.AT, K.STILL)  # "300 is too low"
+        if is_subject or after is K.COLON or value.rival or value.marks & {K.AT, K.DEED}:
+            return True
+        if value.numeral.casual:
+            return True
+        linked = (p for p in statement.phrases if skip(statement.words, p.end, _LINKS) == value.at)
+        for phrase in filter(None, (*linked, statement.unit_of(value))):
+            if frozenset() < phrase.names - UNITS <= knob_names:
+                return True
+        pair = statement.goal_of(value), statement.source_of(value), *value.peers[:2]
+        others = (own.numeral for own in pair if own and own.numeral.value != value.numeral.value)
+        return not value.peers[2:] and any(map(is_knob, others))
 
     def _counts(self, statement: Statement, value: Value) -> bool:
         """Beside a depth of 5, "5 leaves" is no value of the knob."""
@@ -162,7 +187,9 @@ class Ties:
             return before
         with_unit = [names | unit.names_for(value) for names in before]
         following = statement.kinds_in(unit.end, unit.end + 2)
-        may_lead = following & _SAYS or (K.ALL in following and len(value.peers) > 1)
+        may_lead = (following & _SAYS and K.VERSUS not in following) or (
+            K.ALL in following and len(value.peers) > 1
+        )
         return with_unit + before if may_lead or unit.names <= UNITS else with_unit
 
     def _pools(self, statement: Statement, value: Value) -> Iterator[list[Measure]]:
@@ -238,7 +265,7 @@ class Ties:
             found = [m for m in found if m.role is not Role.FIXED]
         if any(m.rtol for m in found) and self._is_exact(numeral):  # Then it is no near miss.
             found = [m for m in found if replace(m, rtol=0).sides_of(value)]
-        if numeral.digits < 3:
+        if numeral.digits < 3 or numeral.value == 100:
             found = [m for m in found if self._is_no_accident(statement, value, m)]
         goal = statement.goal_of(value)
 
@@ -266,8 +293,12 @@ class Ties:
         if K.NOT in value.marks and (measure not in self._recent or K.TO in value.marks):
             return False
         names = frozenset[str]().union(*self.names_of(statement, value))
-        if measure.is_share and numeral.value > 1 and not (numeral.percent or value.side):
-            return bool(names & measure.names - UNITS - PARTS) or measure in self._recent
+        if measure.is_share and numeral.value > 1 and not numeral.percent:
+            is_named = names & measure.names - UNITS - PARTS  # "80" is 0.8 only of what is meant.
+            other = statement.goal_of(value) or statement.source_of(value)
+            return bool(is_named or (other and measure.sides_of(other))) or measure in self._recent
+        if value.peers[1:] and numeral.step >= 1 and not names & measure.heads:
+            return any(numeral.equals(measure.at(side)) for side in Side)  # Counts: 18/9/9
         if numeral.digits > 1 or numeral.step < 1 or numeral.percent or value.metres:
             return True
         is_counted = measure.heads & names or (measure.is_tally and K.FOUND in statement.kinds)
