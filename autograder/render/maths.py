@@ -47,7 +47,7 @@ _RESPELLINGS = {
     r"\\begin\{eqnarray\*?\}": r"\\begin{array}{rcl}",
     r"\\end\{eqnarray\*?\}": r"\\end{array}",
     r"\\\\\[ *-?[\d.]+ *[a-z]{2} *\]": r"\\\\",
-    r"(?<!\\)%": r"\\%",  # Students mean a percentage, and TeX would drop the rest of the line.
+    r"(?<=\d)%": r"\\%",  # A percentage, and no comment that hides the rest of the line.
     r"\\label\{[^{}]*\}": "",
     r"\\tag(?![a-z])": r"\\qquad\\tag",
     r"\\arg(?![a-z])": r"\\operatorname{arg}",
