@@ -36,6 +36,7 @@ _RANDOM_CALLS = re.compile(
 _FILE_NAME = re.compile(r"[\w ./\\-]+\.[A-Za-z]\w{1,7}")
 _GOES_ON = re.compile(r"[\s#)\]}]|$|(else|elif|except|finally)\b")
 _RETURN = re.compile(r"\s*return\b")
+_STRAY_RETURN = "'return' outside function"
 _PROSE = re.compile(r"[^=(\[]*(?:[^\x00-\x7f]|\w+ \w+ \w+)[^=(\[]*")
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
 _IMPORTS = (ast.Import, ast.ImportFrom)
@@ -136,6 +137,10 @@ class Flow:
     def before(self, step: Step) -> tuple[Step, ...]:
         """The steps that a step's inputs are made from."""
         return self._slice(step.reads, self._position[step])
+
+    def overwritten_by(self, step: Step) -> tuple[Step, ...]:
+        """The steps that had made the values which a step replaces."""
+        return self._slice(step.replaces, self._position[step])
 
     def after(self, steps: Iterable[Step]) -> list[Step]:
         """These steps, and all that is made from them."""
@@ -265,7 +270,7 @@ def _tree_or_error(source: str) -> ast.Module | SyntaxError:
     tree = parse_or_error(source)
     for node in tree.body if isinstance(tree, ast.Module) else ():
         if isinstance(node, ast.Return):
-            return SyntaxError("'return' outside function", ("", node.lineno, 0, ""))
+            return SyntaxError(_STRAY_RETURN, ("", node.lineno, 0, ""))
     return tree
 
 
@@ -287,7 +292,8 @@ def _broken_step(cell: int, lines: list[str], error: SyntaxError) -> Step:
     """The statement that holds the error, or just that line if it is a sentence."""
     line = first = last = min(error.lineno or 1, len(lines))
     without = "\n".join([*lines[: line - 1], "", *lines[line:]])
-    if not (_PROSE.fullmatch(lines[line - 1].strip()[:300]) and parse(without)):
+    is_sentence = _PROSE.fullmatch(lines[line - 1].strip()[:300]) and error.msg != _STRAY_RETURN
+    if not (is_sentence and parse(without)):
         if "expected an indented block" in error.msg and not _GOES_ON.match(lines[line - 1]):
             first = last = max(line - 1, 1)
         while first > 1 and _GOES_ON.match(lines[first - 1]):
@@ -301,8 +307,21 @@ def _broken_step(cell: int, lines: list[str], error: SyntaxError) -> Step:
 
 
 def _function_cut_short(lines: list[str], line: int) -> int | None:
-    """Where the function starts that this line would end, if it were indented."""
+    """Where the function starts that this line would end, if it were indented.
+
+    None if the line is just the `return`, and the function has other code. That one can still run,
+    and is reported as a function with no `return`.
+    """
     above = (n for n in range(line - 1, 0, -1) if not _GOES_ON.match(lines[n - 1]))
     start = next(above, line)
+    if _RETURN.match(lines[line - 1]) and _has_code("\n".join(lines[start - 1 : line - 1])):
+        return None
     is_next = lines[start - 1].startswith("def ") and not lines[line - 1].startswith("def ")
     return start if is_next and not any(map(_RETURN.match, lines[start : line - 1])) else None
+
+
+def _has_code(function: str) -> bool:
+    match parse(function):
+        case ast.Module([ast.FunctionDef() as node]):
+            return len(node.body) > (ast.get_docstring(node) is not None)
+    return False

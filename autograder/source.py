@@ -4,6 +4,8 @@ import ast
 import builtins
 import re
 import warnings
+from collections.abc import Iterable
+from difflib import get_close_matches
 from functools import lru_cache
 from threading import RLock
 from typing import cast
@@ -127,6 +129,12 @@ def notebook_names(expression: str, setup: str = "") -> frozenset[str]:
 
 def is_target(expression: str) -> bool:
     return root_of(expression_tree(expression).body) is not None
+
+
+def a_typing_slip_from(name: str, known: Iterable[str], *, cutoff: float) -> list[str]:
+    """The two known names, at most, that this one may be a misspelling of. They are casefolded."""
+    similar = [other.casefold() for other in known if abs(len(other) - len(name)) <= 1]
+    return get_close_matches(name.casefold(), similar, n=2, cutoff=cutoff)
 
 
 def is_typed_in(statement: ast.stmt) -> bool:

@@ -11,7 +11,7 @@ from propcache import cached_property
 from pydantic import NonNegativeFloat
 
 from autograder.checks.agreement import agree
-from autograder.checks.finding import Finding, Variant
+from autograder.checks.finding import Cause, Finding, Variant
 from autograder.flow import Flow, Link
 from autograder.messages import Message
 from autograder.notebook import Notebook
@@ -108,12 +108,16 @@ class Check(Table):
         """Whether a known mistake is why it fails.
 
         Answers to an open task differ, so a mistake that was `charged` only has to be enough to
-        fail it. To be named here first, the mistake has to give the student's very values.
+        fail it, provided that the student's answer is computed and merely wrong. To be named here
+        first, the mistake has to give the student's very values.
         """
         if not self.answer_probes:
             return False
         if charged:
-            return evidence.breaks(mistake, self)
+            last = evidence.values(self, evidence.public)[-1:]
+            if any(evidence.is_typed_in(self, seen) for seen in last):
+                return False
+            return evidence.breaks(mistake, self) and self.judge(evidence).cause is Cause.WRONG
         for data in filter(None, (evidence.public_data, evidence.hidden_data)):
             if answers := evidence.answers(self, data, (mistake,)):
                 run = evidence.run(data.pinning(*evidence.original_pins))

@@ -58,13 +58,13 @@ class Finding:
     """More cells that it rests on, such as those that draw a figure."""
     follows: str | None = None
     """Another check that this one cannot be earned without."""
-    name: str = ""
+    faulty_name: str = ""
     """The name that stopped the code: nothing defines it, or it no longer holds its function."""
 
     def stopped_like(self, other: "Finding") -> bool:
         """Whether one statement, or one name, is at fault in both."""
         same_place = self.line and (self.cell, self.line) == (other.cell, other.line)
-        return bool(same_place or (self.name and self.name == other.name))
+        return bool(same_place or (self.faulty_name and self.faulty_name == other.faulty_name))
 
 
 def found(cause: Cause, *reasons: Translatable, cell: int | None = None) -> Finding:

@@ -142,7 +142,8 @@ class ValueCheck(Check):
             return True
         answers = evidence.answers(self, hidden, variant)
         if self._is_among(evidence, with_original_knobs(evidence, hidden), seen.cell, answers):
-            return True
+            is_unmoved = any(agree(seen, answer, self.rule) for answer in answers)
+            return not is_unmoved or self._holds_on_further_data(evidence, seen, variant)
         if not evidence.has_written_in(self, seen, knobs):
             return False
         # The knob's new value may be typed into the code, where it cannot be turned back. That is
@@ -153,6 +154,21 @@ class ValueCheck(Check):
         if not self._moving_parts(at_first, answers) <= self._moving_parts(here, turned):
             return False
         return self._is_among(evidence, evidence.run(hidden), seen.cell, turned)
+
+    def _holds_on_further_data(
+        self, evidence: Evidence, seen: Observation, variant: Variant
+    ) -> bool:
+        """For a value that is the answer on hidden data too, so that a pasted one would pass.
+
+        Hidden data is chosen to move the solution's answer, and may leave a variant's as it was.
+        If no further draw moves it either, only the code can show that it was computed.
+        """
+        for data in evidence.more_hidden_data:
+            answers = evidence.answers(self, data, variant)
+            if answers and not any(agree(seen, answer, self.rule) for answer in answers):
+                run = with_original_knobs(evidence, data)
+                return self._is_among(evidence, run, seen.cell, answers)
+        return not evidence.is_typed_in(self, seen)
 
     def _holds_unseen(self, evidence: Evidence, seen: Observation, variant: Variant) -> bool:
         """Where the public answer is unknown: whether the value moves to the hidden one."""

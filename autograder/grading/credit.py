@@ -14,7 +14,16 @@ from autograder.checks.finding import Cause, Finding
 from autograder.flow import Flow, Step
 from autograder.grading.fixes import Fix
 from autograder.grading.judge import judge
-from autograder.grading.mistakes import HABITS, OLD_KNOB, habit, is_unstable, known_mistake, shows
+from autograder.grading.mistakes import (
+    HABITS,
+    OLD_KNOB,
+    habit,
+    is_unstable,
+    known_mistake,
+    shows,
+    solution_follows_the_knobs,
+    student_follows_the_knobs,
+)
 from autograder.grading.observed import Observed
 from autograder.grading.repair import Repairs
 from autograder.grading.twins import thrown_away
@@ -51,6 +60,14 @@ def credit(observed: Observed, findings: dict[str, Finding]) -> dict[str, Verdic
         # A pasted number times a real one is right on public data too.
         if judge(check, ledger.repairs.repaired).cause is not Cause.RIGHT:
             ledger.verdicts[check.id] = replace(ledger.verdicts[check.id], ruling=Ruling.MAY_FOLLOW)
+    if ledger.past_limit and not observed.trial.key.solution:
+        # Self-check judges under the original knobs. It cannot tell whether an answer that the
+        # forbidden value changes was meant to depend on that knob.
+        for check in observed.lesson.checks:
+            is_right = check.on_code and findings[check.id].cause is Cause.RIGHT
+            if is_right and student_follows_the_knobs(check, ledger.repairs):
+                doubt = ledger.following(check, ledger.past_limit, Ruling.MAY_FOLLOW)
+                ledger.verdicts[check.id] = doubt
     return ledger.verdicts
 
 
@@ -61,10 +78,16 @@ class _Ledger:
         self.steps = {name: frozenset(steps) for name, steps in self.repairs.feeders.items()}
         self.verdicts: dict[str, Verdict] = {}
         self.credited_by_repair: list[Check] = []
+        self.past_limit: str | None = None
+        """The check that is charged for a knob value which the rubric forbids."""
         waiting = []
         for check in observed.lesson.checks:
-            if check.on_code and findings[check.id].cause is Cause.RIGHT:
-                self.verdicts[check.id] = Verdict(findings[check.id])
+            finding = findings[check.id]
+            if check.on_code and finding.cause is Cause.RIGHT:
+                self.verdicts[check.id] = Verdict(finding)
+            elif finding.slip == PAST_LIMIT and check.points and not self.past_limit:
+                self.verdicts[check.id] = Verdict(finding, mistake=PAST_LIMIT)
+                self.past_limit = check.id
             elif check.on_code:
                 waiting.append(check)
         # An exception is charged to a check that needs its statement, not to one merely below it.
@@ -174,14 +197,18 @@ def _true_record_of_a_slip(ledger: _Ledger, check: Check) -> Verdict | None:
 
 
 def _spoilt_by_a_forbidden_value(ledger: _Ledger, check: Check) -> Verdict | None:
-    """The experiment is charged for it, so code that is right at the original value is not."""
-    if not ledger.can_be_root(check):
+    """The experiment is charged for it, so code that is right at the original value is not.
+
+    That holds only if the value affects the solution too. Otherwise the student's code uses the
+    knob where it should not, which is a second fault.
+    """
+    root = ledger.past_limit
+    if not root or not ledger.can_be_root(check) or habit(check, ledger.repairs) != OLD_KNOB:
         return None
-    roots = (c for c in ledger.order if c.points and ledger.findings[c.id].slip == PAST_LIMIT)
-    if not (root := next(roots, None)) or habit(check, ledger.repairs) != OLD_KNOB:
-        return None
-    ledger.verdicts[root.id] = ledger.as_found(root)
-    return ledger.following(check, root.id)
+    affects_the_solution = solution_follows_the_knobs(check, ledger.observed)
+    if affects_the_solution is None:
+        return ledger.following(check, root, Ruling.MAY_FOLLOW)
+    return ledger.following(check, root) if affects_the_solution else None
 
 
 def _repeats_a_charged_mistake(ledger: _Ledger, check: Check) -> Verdict | None:
@@ -230,12 +257,15 @@ def _cannot_be_repaired_here(ledger: _Ledger, check: Check) -> Verdict | None:
 
 
 def _doubted_after_a_slip(ledger: _Ledger, check: Check) -> Verdict | None:
-    """The teacher decides, but the student has only the slip to fix."""
+    """An answer that the search was unsure of stays in review, but joins an earlier slip's card.
+
+    That slip is the likely reason for the doubt, so the student is shown one thing to fix.
+    """
     if check.id not in ledger.observed.found.doubts:
         return None
     names = ledger.observed.names(check)
-    stopped_for_want_of_it = (c.id for c in ledger.order if ledger.findings[c.id].name in names)
-    root = ledger.upstream(check, *_SLIPS) or next(stopped_for_want_of_it, None)
+    stopped_on_its_name = (c.id for c in ledger.order if ledger.findings[c.id].faulty_name in names)
+    root = ledger.upstream(check, *_SLIPS) or next(stopped_on_its_name, None)
     return ledger.as_found(check, ledger.root_of(root)) if root else None
 
 
@@ -297,6 +327,9 @@ def _charged(ledger: _Ledger, check: Check, mistake: str | None = None) -> Verdi
     if not (mistake or roots or finding.slip) and finding.cause is Cause.WRONG:
         mistake = "unstable" if is_unstable(check, repairs) else None
     already_right = judge(check, repairs.on_public_data).cause is Cause.RIGHT
+    if already_right and (in_full := judge(check, repairs.repaired)).cause is Cause.PASTED:
+        # An error above it, or a changed knob, had hidden that the number is pasted.
+        return Verdict(replace(in_full, answer=finding.answer))
     if not already_right and (fixes := repairs.find(check)):
         finding = _placed(finding, fixes[-1], ledger.observed, own_fault=not roots)
     elif not finding.line and not finding.cells and ledger.observed.trial.key.solution:
@@ -304,7 +337,9 @@ def _charged(ledger: _Ledger, check: Check, mistake: str | None = None) -> Verdi
         finding = replace(finding, cell=own[-1].cell) if own else finding
     if not roots and (solution := ledger.observed.trial.key.solution):
         finding = _at_a_lost_result(finding, ledger.observed.flow, solution.feeders(check))
-    if roots and already_right:  # A typed-in value earns nothing by a repair, but has one cause.
+    if roots and already_right:
+        # Only a typed-in constant is right after a repair and yet gets here. It earns no points
+        # that way, but has no fault of its own either, so it joins the card of the earlier slip.
         return Verdict(finding, follows=ledger.root_of(roots[0]), mistake=mistake)
     if roots and not mistake:
         return Verdict(finding, Ruling.STILL_WRONG)
@@ -322,6 +357,8 @@ def _at_a_lost_result(finding: Finding, flow: Flow, theirs: tuple[Step, ...]) ->
 
 def _placed(finding: Finding, fix: Fix, observed: Observed, *, own_fault: bool) -> Finding:
     """Points to the repaired statement, unless an exception in it or before it says more."""
+    if fix.deleted:  # The finding points to the placeholder already.
+        return finding
     step, flow = fix.step, observed.flow
     if fix.replaced and not observed.is_own(step):  # A step is missing after this given one.
         step = next(filter(observed.is_own, flow.after({step})), step)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from autograder.checks.base import Check
 from autograder.checks.finding import Cause, Finding, found
 from autograder.grading.credit import Ruling, Verdict
-from autograder.grading.names import untouched_task
+from autograder.grading.gaps import untouched_task
 from autograder.grading.observed import Observed
 from autograder.messages import Language, Message, Translatable
 from autograder.results import CheckResult, Status
@@ -57,11 +57,12 @@ def explain(check: Check, verdict: Verdict, observed: Observed, language: Langua
 
 
 def _unwritten_cell(check: Check, verdict: Verdict, observed: Observed) -> int | None:
-    """The untouched task that was to define a name for want of which the check earns nothing."""
+    """If the check failed on an undefined name, the untouched task cell that should define it."""
     finding = verdict.finding
     if verdict.ruling is not Ruling.AS_FOUND or verdict.mistake or finding.share:
         return None
-    lacking = observed.names(check) if finding.cause is Cause.MISSING else {finding.name} - {""}
+    is_missing = finding.cause is Cause.MISSING
+    lacking = observed.names(check) if is_missing else {finding.faulty_name} - {""}
     cells = (
         untouched_task(name, observed.notebook, observed.lesson.starter)
         for name in lacking - observed.flow.names
@@ -140,7 +141,7 @@ def _caller(finding: Finding, observed: Observed) -> tuple[int, int] | None:
     """The line that called a function which raised, unless it raises on the rubric's inputs too."""
     run, place = observed.public, (finding.cell, finding.line)
     probed = (seen.fault for each in run.observations.values() for seen in each[-1:])
-    if finding.name or any(fault and fault.frames[-1:] == (place,) for fault in probed):
+    if finding.faulty_name or any(fault and fault.frames[-1:] == (place,) for fault in probed):
         return None
     faults = (cell.fault for cell in run.cells if cell.fault and len(cell.fault.frames) > 1)
     return next((fault.frames[0] for fault in faults if fault.frames[-1] == place), None)

@@ -1,6 +1,5 @@
 """Which statements did not run to their end, each traced back to the first cause."""
 
-import ast
 import builtins
 import re
 import sys
@@ -11,8 +10,13 @@ from dataclasses import dataclass, replace
 from autograder.checks.base import Lesson
 from autograder.checks.finding import Cause
 from autograder.flow import Flow, Step, flow_of
-from autograder.grading.names import overwritten_function, spelt_alike, undefined_name
-from autograder.grading.running import names_in
+from autograder.grading.gaps import assigns_none, is_gap, leftovers
+from autograder.grading.names import (
+    overwritten_function,
+    spelt_alike,
+    stands_for_the_work,
+    undefined_name,
+)
 from autograder.messages import Message
 from autograder.notebook import Notebook
 from autograder.runs import CellRun, Ending, Fault, Limits, RunResult
@@ -35,13 +39,13 @@ class Failure:
     slip: str | None = None
     by_saved_run: bool = False
     """All that speaks for the code is that it ran on the student's own machine."""
-    name: str = ""
+    faulty_name: str = ""
     """The name that nothing defines, or that no longer holds its function."""
 
     @property
     def stands_alone(self) -> bool:
         """Whether no failure above it can be the reason for it."""
-        return bool(self.step.error or self.name)
+        return bool(self.step.error or self.faulty_name)
 
 
 def stopped_steps(flow: Flow, cell: CellRun) -> list[Step]:
@@ -58,44 +62,6 @@ def is_syntax_error(fault: Fault) -> bool:
     return fault.name in _SYNTAX_ERRORS and len(fault.frames) < 2
 
 
-def is_stub(step: Step) -> bool:
-    """Whether it is a gap, as a starter leaves them: `x = None`, `f(...)` or an empty function."""
-    match step.nodes:
-        case [ast.FunctionDef(body=body)]:
-            return all(_is_filler(statement) for statement in body)
-    if _assigns_none(step):
-        return True
-    slices = {
-        id(n) for node in step.walk() if isinstance(node, ast.Subscript) for n in ast.walk(node)
-    }
-    return any(getattr(n, "value", None) is ... and id(n) not in slices for n in step.walk())
-
-
-def undone_by(step: Step, flow: Flow, starter: Flow) -> str | None:
-    """The name that a student worked out above the starter's placeholder, which then resets it."""
-    above = (s for s in flow.in_cell(step.cell) if s.line < step.line and s.makes & step.makes)
-    own = [s for s in above if s.text not in starter.texts and not is_stub(s)]
-    is_left = own and step.text in starter.texts and is_stub(step)
-    return min(own[-1].makes & step.makes) if is_left else None
-
-
-def _assigns_none(step: Step) -> bool:
-    match step.nodes:
-        case [ast.Assign(value=value)]:
-            parts = value.elts if isinstance(value, ast.Tuple) else [value]
-            return {ast.unparse(part) for part in parts} == {"None"}
-    return False
-
-
-def _is_filler(statement: ast.stmt) -> bool:
-    match statement:
-        case ast.Pass() | ast.Raise() | ast.Expr(ast.Constant()) | ast.Return(None):
-            return True
-        case ast.Return(ast.Constant(value)) | ast.Assign(value=ast.Constant(value)):
-            return value is None or value is ...
-    return False
-
-
 class Failures:
     """`passed_over` is what went wrong at the statements that this run was let past."""
 
@@ -108,7 +74,7 @@ class Failures:
         passed_over: Mapping[Step, CellRun],
     ) -> None:
         self._flow, self._starter, self._limits = flow_of(notebook), flow_of(lesson.starter), limits
-        self._checks = [check for check in lesson.checks if check.on_code]
+        self._lesson, self._leftovers = lesson, leftovers(notebook, lesson)
         self._cells = {cell.number: cell for cell in notebook.code}
         self.stopped: dict[Step, Failure] = {}
         self.stopped_by: dict[Step, Step] = {}
@@ -123,7 +89,8 @@ class Failures:
                 inherits = cell.ending is Ending.RAISED and not own.stands_alone
                 failure = (inherits and self._inherited(steps[0])) or own
                 self.stopped = dict.fromkeys(steps, failure) | self.stopped
-                if own.step.error:  # It is wrong whether or not the cell got as far.
+                # A syntax error is reported even if an error above it stopped the cell first.
+                if own.step.error:
                     self.stopped[own.step] = own
                 self.stopped_by = dict.fromkeys(steps, steps[0]) | self.stopped_by
 
@@ -134,7 +101,7 @@ class Failures:
     def _inherited(self, step: Step) -> Failure | None:
         """A student's `best = None` is no gap if their statement below it goes on to fill it."""
         filled = step.makes if step.text not in self._starter.texts else frozenset()
-        starts = {s for s in self._flow.in_cell(step.cell) if _assigns_none(s) and s.makes & filled}
+        starts = {s for s in self._flow.in_cell(step.cell) if assigns_none(s) and s.makes & filled}
         return self.behind(s for s in self._flow.before(step) if s not in starts)
 
     def with_blockers(self, steps: Iterable[Step]) -> tuple[Step, ...]:
@@ -150,27 +117,21 @@ class Failures:
         """The first of these steps that failed, did not run, or is still a gap."""
         steps = list(steps)
         for at, step in enumerate(steps):
-            is_gap = gaps and self._is_gap(step)
-            if is_gap and not any(s.makes & step.makes for s in steps[at + 1 :]):
-                return self._left_below_work(step) or _unwritten(step)
+            # `_raised` has already judged a `raise NotImplementedError`, which may follow work.
+            is_open = gaps and is_gap(step, self._lesson) and not step.text.startswith("raise ")
+            if is_open and not any(s.makes & step.makes for s in steps[at + 1 :]):
+                return self._left_below_work(step) if step in self._leftovers else _unwritten(step)
             if step in self.stopped:
                 return self.stopped[step]
         return None
 
-    def _is_gap(self, step: Step) -> bool:
-        """`None` is a setting too, as in `max_depth = None`, unless it stands among the tasks."""
-        if not _assigns_none(step):
-            return is_stub(step)
-        asked = names_in(probe for check in self._checks for probe in check.probes.values())
-        cells = (s.cell for s in self._starter.steps if s.text == step.text)
-        beside = [step, *(s for cell in cells for s in self._starter.in_cell(cell))]
-        return any(s.makes & asked and is_stub(s) for s in beside)
-
-    def _left_below_work(self, gap: Step) -> Failure | None:
-        if not (name := undone_by(gap, self._flow, self._starter)):
-            return None
-        message = Message("slip-stub-undoes", cell=gap.cell, line=gap.line, name=name)
-        return Failure(Cause.WRONG, message, gap, gap.cell, gap.line, "stub")
+    def _left_below_work(self, gap: Step) -> Failure:
+        """All the placeholders that were left in one cell are one slip, told at the first."""
+        left = [step for step in self._flow.in_cell(gap.cell) if step in self._leftovers]
+        names = [f"`{name}`" for step in left for name in sorted(step.replaces)]
+        cell, line = gap.cell, left[0].line
+        message = Message("slip-stub-undoes", cell=cell, line=line, names=names, count=len(left))
+        return Failure(Cause.WRONG, message, gap, cell, line, "stub")
 
     def of_probe(self, fault: Fault, step: Step) -> Failure | None:
         """A fault inside one of the notebook's own functions, which a probe called."""
@@ -234,6 +195,10 @@ class Failures:
                 origin = Message("cell-spelt-alike", **alike._asdict())
             else:
                 origin = Message("cell-undefined", name=name)
+                # No one definition could mend two such lines, so each is a fault of its own.
+                is_asked_for = name in self._lesson.names
+                if not is_asked_for and stands_for_the_work(name, failure.line or 0, step):
+                    name = ""
         elif taken := overwritten_function(fault, failure.line or 0, step, flow):
             name = taken.name
             origin = Message("cell-overwritten-function", **taken._asdict())
@@ -242,7 +207,7 @@ class Failures:
         message = Message(
             "cell-raised-and-why", cell=failure.cell, raised=failure.message, why=origin
         )
-        return replace(failure, message=message, name=name)
+        return replace(failure, message=message, faulty_name=name)
 
     def _holds_work(self, stub: Step) -> bool:
         """Tells work not yet done from work done beside a forgotten `raise NotImplementedError`."""

@@ -41,6 +41,8 @@ class Fix:
     """Changes to the student's own expressions."""
     supplied: str = ""
     """Code that defines a name which the statement lacked."""
+    deleted: bool = False
+    """The statement does not run at all."""
 
     def repair(self, key: AnswerKey, scenario: Scenario) -> Repair:
         probes = tuple(source.probe(packed=True) for source in self.sources)

@@ -17,6 +17,7 @@ from autograder.grading.running import names_in
 from autograder.messages import Message
 from autograder.runs import Fault, Probe
 from autograder.source import notebook_names
+from autograder.values.contents import holds_none
 
 
 def judge(check: Check, observed: Observed) -> Finding:
@@ -39,7 +40,10 @@ def _traced(check: Check, observed: Observed) -> Finding:
         steps = observed.feeders(check, finding)
         if silent := without_return(check, finding, observed, steps):
             return silent
-        if failure := observed.failures.behind(steps, gaps=finding.cause is Cause.MISSING):
+        # A probe may gather several names, and so give a value although they are all still `None`.
+        last = observed.values(check, observed.public)[-1:]
+        is_blank = finding.cause is Cause.MISSING or any(holds_none(s.value) for s in last)
+        if failure := observed.failures.behind(steps, gaps=is_blank):
             return _failed(finding, failure)
         if finding.cause is Cause.MISSING and finding.rests_on:
             why = _why_missing(check, finding, observed, steps)
@@ -68,7 +72,7 @@ def _failed(finding: Finding, failure: Failure) -> Finding:
         cell=failure.cell,
         line=failure.line,
         slip=failure.slip,
-        name=failure.name,
+        faulty_name=failure.faulty_name,
         lead=(),
         practice_reasons=(),
     )

@@ -1,6 +1,7 @@
 """Puts a name to the mistake behind a failed check."""
 
 from dataclasses import replace
+from functools import partial
 
 from autograder.checks.agreement import agree
 from autograder.checks.base import Check
@@ -9,6 +10,7 @@ from autograder.checks.movement import unless_it_moves
 from autograder.grading.judge import judge
 from autograder.grading.observed import Observed
 from autograder.grading.repair import Repairs
+from autograder.runs import Pin, Probe
 from autograder.values.slips import recognise
 
 OLD_KNOB = "old-knob"
@@ -34,7 +36,7 @@ def _has_knob_typed_in(check: Check, repairs: Repairs) -> bool:
     """Whether turning the knobs back changes the right answer, but not the student's."""
     submitted, turned_back = repairs.submitted, repairs.unrepaired
     seen = submitted.values(check, submitted.public)
-    if not turned_back.pins or not seen or seen != turned_back.values(check, turned_back.public):
+    if not turned_back.pins or not seen or student_follows_the_knobs(check, repairs):
         return False
     data, knobs = submitted.public_data, submitted.knob_settings(submitted.public, seen[-1].cell)
     return submitted.answers(check, data) != submitted.answers(check, data.pinning(*knobs[0]))
@@ -69,6 +71,29 @@ def habit(check: Check, repairs: Repairs) -> str | None:
     again = (recognise(seen.value, answer.value, check.rule) for answer in answers)
     fits = any(found and found.name == slip for found in again)
     return slip if fits and not observed.is_typed_in(check, seen) else None
+
+
+def solution_follows_the_knobs(check: Check, observed: Observed) -> bool | None:
+    """Whether the student's forbidden knob values change the solution's answer, or stop it.
+
+    None if the key cannot tell, as a pack cannot.
+    """
+    if not (original := observed.answers(check, observed.public_data)):
+        return None
+    pins = {
+        knob.probe: Pin(knob.probe, seen.wire)
+        for knob in observed.lesson.knobs
+        for seen in observed.public.values(Probe(knob.probe))
+        if seen.wire and not knob.allows(seen.value)
+    }
+    turned = observed.answers(check, observed.public_data.pinning(*pins.values()))
+    return not turned or not all(map(partial(agree, rule=check.rule), turned, original))
+
+
+def student_follows_the_knobs(check: Check, repairs: Repairs) -> bool:
+    """Whether turning the knobs back changes the student's own answer."""
+    submitted, back = repairs.submitted, repairs.unrepaired
+    return submitted.values(check, submitted.public) != back.values(check, back.public)
 
 
 def is_unstable(check: Check, repairs: Repairs) -> bool:

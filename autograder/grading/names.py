@@ -4,13 +4,11 @@ import ast
 import builtins
 import re
 from collections.abc import Iterator
-from difflib import get_close_matches
-from itertools import groupby
 from typing import NamedTuple
 
-from autograder.flow import Flow, Step, flow_of
-from autograder.notebook import Notebook
+from autograder.flow import Flow, Step
 from autograder.runs import Fault
+from autograder.source import a_typing_slip_from
 
 _UNDEFINED = re.compile(r"name '(\w+)' is not defined")
 
@@ -33,8 +31,7 @@ def spelt_alike(name: str, step: Step, flow: Flow) -> Binding | None:
     bindings = [Binding(made, s.cell, s.line) for s in above for made in s.makes]
     bindings += _locals_of(step)
     known = {b.name.casefold(): b for b in reversed(bindings) if b.name != name}
-    similar = [other for other in known if abs(len(other) - len(name)) <= 1]
-    close = get_close_matches(name.casefold(), similar, n=2, cutoff=0.8)
+    close = a_typing_slip_from(name, known, cutoff=0.8)
     # `y_val` beside `X_val` is another variable, and no slip.
     close = [other for other in close if other[0] == name[0].casefold()]
     return known[close[0]] if len(close) == 1 else None
@@ -46,6 +43,15 @@ def _locals_of(step: Step) -> Iterator[Binding]:
         match node:
             case ast.arg(name) | ast.Name(name, ast.Store()):
                 yield Binding(name, step.cell, node.lineno)
+
+
+def stands_for_the_work(name: str, line: int, step: Step) -> bool:
+    """Whether the name is all that this line returns or assigns, as in `return TODO`."""
+    for node in step.walk():
+        if isinstance(node, ast.Return | ast.Assign) and node.value and node.lineno == line:
+            parts = node.value.elts if isinstance(node.value, ast.Tuple) else [node.value]
+            return {ast.unparse(part) for part in parts} == {name}
+    return False
 
 
 def unbound_in(step: Step) -> list[ast.Name]:
@@ -73,31 +79,4 @@ def overwritten_function(fault: Fault, line: int, step: Step, flow: Flow) -> Bin
         if is_function[-1:] == [False] and (hasattr(builtins, name) or any(is_function)):
             last = next(s for s in reversed(above) if name in s.replaces)
             return Binding(name, last.cell, last.line)
-    return None
-
-
-def untouched_task(name: str, notebook: Notebook, starter: Notebook) -> int | None:
-    """The cell that is to define a name, if it is still as the starter has it.
-
-    A gap such as a bare `raise NotImplementedError` assigns nothing. It is known by its comments,
-    or by the text above it if that is the first of any task to mention the name.
-    """
-    flow, given, text = flow_of(notebook), flow_of(starter).texts, ""
-    sources = {cell.source for cell in starter.code}
-    mentions = re.compile(rf"\b{re.escape(name)}\b", re.ASCII).search
-    for is_code, group in groupby(notebook.cells, lambda cell: cell.kind == "code"):
-        cells = list(group)
-        if not is_code:
-            text = "\n".join(cell.source for cell in cells)
-            continue
-        own = {c for c in cells if any(s.text not in given for s in flow.in_cell(c.number))}
-        for cell in (cell for cell in cells if cell not in own):
-            steps = flow.in_cell(cell.number)
-            is_gap = (not steps and cell.source in sources) or any(
-                s.text.startswith("raise NotImplemented") for s in steps
-            )
-            if is_gap and (mentions(cell.source) or (mentions(text) and not own)):
-                return cell.number
-        if own and mentions(text):
-            return None
     return None

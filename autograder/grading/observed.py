@@ -15,9 +15,10 @@ from autograder.checks.finding import Cause, Finding, Variant
 from autograder.checks.movement import as_of
 from autograder.flow import Flow, Link, Step, flow_of
 from autograder.grading.clock import computed_seeds, read_a_clock
-from autograder.grading.failures import Failures, undone_by
+from autograder.grading.failures import Failures
 from autograder.grading.fixes import Fix
 from autograder.grading.found import Found, Place
+from autograder.grading.gaps import leftovers
 from autograder.grading.hidden import store_file, was_reached
 from autograder.grading.obstacles import placed_nodes
 from autograder.grading.running import code_of, names_in, request_for
@@ -67,6 +68,10 @@ class Observed:
     @cached_property
     def flow(self) -> Flow:
         return flow_of(self.notebook)
+
+    @cached_property
+    def leftovers(self) -> frozenset[Step]:
+        return leftovers(self.notebook, self.lesson)
 
     @property
     def public_data(self) -> Scenario:
@@ -144,16 +149,17 @@ class Observed:
         unpinned = replace(scenario, pins=tuple(p for p in scenario.pins if p not in originals))
         pins = replace(scenario, pins=()).pinning(*self.pins, *scenario.pins).pins
         variables = self._wherever_made(scenario.variables)
+        deleted = {fix.step for fix in self.fixes if fix.deleted}
         mending, wraps = self.trial.mending, tuple(w for fix in self.fixes for w in fix.wraps)
         return self.trial.request(
-            replace(mending, wraps=mending.wraps + wraps) if wraps else mending,
+            replace(mending, wraps=mending.wraps + wraps, left_out=mending.left_out | deleted),
             replace(
                 scenario, pins=self._on_own_names(pins), variables=self._on_own_names(variables)
             ),
             probes or tuple(dict.fromkeys(filter(None, every))),
             shown=shown,
             repairs=tuple(fix.repair(self.trial.key, unpinned) for fix in self.fixes),
-            restored=self._restored,
+            restored=self._restored - deleted,
         )
 
     def request(self, *, of_solution: bool = False) -> RunRequest | None:
@@ -244,6 +250,9 @@ class Observed:
         """The student's statements that a finding rests on, in order."""
         last_cell = max(self.section(check) or (), default=None)
         steps = set(self.flow.feeders(self.names(check, finding), last_cell))
+        for step in reversed(self.flow.steps) if self.leftovers else ():
+            if step in steps and step in self.leftovers:
+                steps.update(self.flow.overwritten_by(step))
         if fixes := self.found.repairs.get(check.id):
             shows = self.flow.in_cell(self.found.places[check.id].cell)[-1]
             steps.update((shows, *(fix.step for fix in fixes)))
@@ -259,8 +268,7 @@ class Observed:
         sets_a_knob = step.is_typed_in and step.makes <= {
             self.found.names.get(k, k) for k in self.original_knobs
         }
-        starter = flow_of(self.lesson.starter)
-        given = step.text in starter.texts and not undone_by(step, self.flow, starter)
+        given = step.text in flow_of(self.lesson.starter).texts and step not in self.leftovers
         return not (given or step.is_import or sets_a_knob)
 
     def is_typed_in(self, check: Check, seen: Observation) -> bool:

@@ -11,7 +11,8 @@ from typing import Literal
 from autograder.checks.finding import Cause
 from autograder.checks.written import form_of
 from autograder.grading.failures import Failure
-from autograder.grading.names import spelt_alike, unbound_in, untouched_task
+from autograder.grading.gaps import untouched_task
+from autograder.grading.names import spelt_alike, unbound_in
 from autograder.grading.observed import Observed
 from autograder.grading.saved import differs
 from autograder.grading.trial import Trial
@@ -98,7 +99,7 @@ def remarks(
 def _coded(observed: Observed) -> bool:
     """Code of one's own is an attempt. Another handout, known by its text, brings its own code."""
     form = form_of(observed.notebook, observed.lesson)
-    is_other_handout = form.loose and not form.from_starter
+    is_other_handout = (form.loose or form.blank_handout) and not form.from_starter
     return not is_other_handout and any(map(observed.is_own, observed.flow.steps))
 
 
@@ -111,7 +112,7 @@ def _failures(
     explained = faulty | {r.cell for r in results if r.cause == Cause.OUR_MACHINE}
     failures, by_cell = observed.failures.first_causes, dict[int, Failure]()
     for failure in failures:
-        if name := failure.name:  # It may stop many cells, and is told once.
+        if name := failure.faulty_name:  # It may stop many cells, and is told once.
             if name in told or untouched_task(name, observed.notebook, observed.lesson.starter):
                 continue
             told |= {name}
@@ -144,7 +145,8 @@ def _failures(
 def _slips_not_reached(observed: Observed, told: frozenset[str]) -> Iterator[Remark]:
     """Misspelt names behind an error, which would otherwise come to light one run at a time."""
     flow, failures = observed.flow, observed.failures
-    known = {*flow.names, *observed.public.names, *told, *(f.name for f in failures.first_causes)}
+    known = {*flow.names, *observed.public.names, *told}
+    known.update(failure.faulty_name for failure in failures.first_causes)
     if not any(failure.cause is Cause.RAISED for failure in failures.first_causes):
         return
     for step in filter(observed.is_own, flow.steps):

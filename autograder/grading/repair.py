@@ -9,12 +9,14 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
 from autograder.checks.agreement import agree
 from autograder.checks.base import DEFAULT_RULE, Check
 from autograder.checks.finding import Cause, Finding, Variant
 from autograder.flow import Flow, Step, flow_of
 from autograder.grading.fixes import Fix, Source
+from autograder.grading.gaps import is_dummy
 from autograder.grading.judge import judge
 from autograder.grading.names import spelt_alike
 from autograder.grading.observed import Observed
@@ -54,7 +56,11 @@ class Repairs:
         self._tries = 0
 
     def is_proved(self, step: Step) -> bool:
-        """A function can be wrong in a way that some of its users do not notice."""
+        """Whether a passed check shows that the statement is right.
+
+        For a function, that has to be a check of the function itself: a value that is made with it
+        can be right although the function is wrong for other inputs.
+        """
         return step in self.cleared and (not step.is_definition or bool(step.makes & self._tested))
 
     def _move_to(self, repaired: Observed) -> None:
@@ -70,17 +76,25 @@ class Repairs:
             stopped = failures.stopped_by.items()
             return tuple(Fix(s) for s, by in stopped if by in blockers and position(by) <= up_to)
 
-        for fixes in self._candidates(check):
+        deletions = self._deletions(check)
+        for fixes in chain([deletions] if deletions else [], self._candidates(check)):
             self._tries += 1
             # A repair above an exception has to end that exception by itself.
-            added = (*passes(max(position(fix.step) for fix in fixes)), *fixes)
+            added = (*deletions, *passes(max(position(fix.step) for fix in fixes)), *fixes)
             tried = _with(self.on_public_data, added)
             if self._tries > _MAX_TRIES or judge(check, tried).cause is Cause.RIGHT:
                 self._keep(check, added)
                 return fixes
         # The statements that the exception only cut off still deserve their turn.
-        self._keep(check, passes(math.inf) if self._solution else ())
+        self._keep(check, (*deletions, *passes(math.inf)) if self._solution else ())
         return ()
+
+    def _deletions(self, check: Check) -> tuple[Fix, ...]:
+        """Takes out all leftover placeholders, as one slip, if any of them affects the check."""
+        left = self.submitted.leftovers - {fix.step for fix in self.repaired.fixes if fix.deleted}
+        is_affected = self._solution and left.intersection(self.feeders[check.id])
+        steps = sorted(left, key=self.submitted.flow.position) if is_affected else ()
+        return tuple(Fix(step, deleted=True) for step in steps)
 
     def _keep(self, check: Check, fixes: tuple[Fix, ...]) -> None:
         if fixes:
@@ -147,7 +161,7 @@ class Repairs:
         """Code that defines the name on which a step stopped, so that its other users can run."""
         assert self._solution
         finding, flow = self._findings[check.id], self.submitted.flow
-        name, place = finding.name, (finding.cell or 0, finding.line or 0)
+        name, place = finding.faulty_name, (finding.cell or 0, finding.line or 0)
         if not name or name in flow.names or flow.at(*place) != step:
             return ""
         imports = (s for s in self._solution.flow(self._version).steps if s.is_import)
@@ -158,12 +172,12 @@ class Repairs:
 
     def behind(self, check: Check) -> list[str]:
         """The charged checks whose repair bears on this one, the latest first."""
-        steps, name = set(self.feeders[check.id]), self._findings[check.id].name
+        steps, name = set(self.feeders[check.id]), self._findings[check.id].faulty_name
         return [
             charged
             for charged, fixes in reversed(self.made.items())
             if any(f.step in steps for f in fixes)
-            or (name and name == self._findings[charged].name)
+            or (name and name == self._findings[charged].faulty_name)
         ]
 
     def shows_own_work(self, check: Check) -> bool:
@@ -184,7 +198,9 @@ class Repairs:
         """Whether the student's statement for the check's own answer computes nothing."""
         names = self.unrepaired.names(check)
         makers = [step for step in self.feeders[check.id] if step.makes & names]
-        return bool(makers) and self.unrepaired.is_own(makers[-1]) and _computes_nothing(makers[-1])
+        if not makers or makers[-1] in self.unrepaired.leftovers:
+            return False
+        return self.unrepaired.is_own(makers[-1]) and is_dummy(makers[-1])
 
     def may_have_misled(self, check: Check) -> str | None:
         """A charged check that may be why this one fails, although its repair did not help.
@@ -249,8 +265,8 @@ def differing(fixes: list[Fix], observed: Observed, version: Variant = ()) -> li
 
 
 def _with(observed: Observed, fixes: tuple[Fix, ...]) -> Observed:
-    """Of two fixes of one statement, the one that puts something in stays."""
-    merged = sorted(observed.fixes + fixes, key=lambda fix: bool(fix.replaced))
+    """Of two fixes of one statement, the one that puts something in stays, or else a deletion."""
+    merged = sorted(observed.fixes + fixes, key=lambda fix: (bool(fix.replaced), fix.deleted))
     return replace(observed, fixes=tuple({fix.step: fix for fix in merged}.values()))
 
 
@@ -259,12 +275,6 @@ def _adds_a_step(fix: Fix, flow: Flow) -> bool:
     return not fix.code and any(
         twin.text not in flow.texts and twin.reads & twin.makes for twin in fix.replaced
     )
-
-
-def _computes_nothing(step: Step) -> bool:
-    parameters = {node.arg for node in step.walk() if isinstance(node, ast.arg)}
-    used = {node.id for node in step.walk() if isinstance(node, ast.Name)}
-    return step.is_typed_in or (step.is_definition and bool(parameters) and not parameters & used)
 
 
 def _has_other_form(fix: Fix) -> bool:

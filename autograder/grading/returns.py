@@ -7,7 +7,7 @@ from dataclasses import replace
 from autograder.checks.base import Check
 from autograder.checks.finding import Cause, Finding
 from autograder.flow import Step
-from autograder.grading.failures import is_stub
+from autograder.grading.gaps import is_stub
 from autograder.grading.observed import Observed
 from autograder.messages import Message
 from autograder.source import expression_tree

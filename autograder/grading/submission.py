@@ -63,7 +63,7 @@ def judge_trial(trial: Trial, blank: SubmissionResult, language: Language) -> Su
     verdicts = credit(observed, findings)
     results = tuple(explain(check, verdicts[check.id], observed, language) for check in checks)
     experiment = observed.remembered(judge_experiment)
-    told = frozenset(verdict.finding.name for verdict in verdicts.values())
+    told = frozenset(verdict.finding.faulty_name for verdict in verdicts.values())
     found = list(remarks(observed, results, told, attempted_experiment=experiment.attempted))
     notes = [
         Note(message=r.message.text(language), cell=r.cell, level=r.level, audience=r.audience)

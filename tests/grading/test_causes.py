@@ -9,6 +9,7 @@ from autograder.grading.reference import Reference
 from autograder.grading.selfcheck import open_pack
 from autograder.kernel.reader import read_notebook
 from autograder.render import advice
+from autograder.runs import Probe
 
 RUBRIC = """
 check = [
@@ -43,13 +44,17 @@ GAPS = {
 BOTH = pytest.mark.parametrize("mode", ["grading", "self-check"])
 
 
+def pack_of(lesson, root):
+    graded = lesson.reference
+    release(Reference(graded.solution, graded.runner, root / "work", practice=True), {}, root / "p")
+    return open_pack(root / "p")
+
+
 @pytest.fixture(scope="module")
 def grade(make_lesson, tmp_path_factory):
     """The cells of `WORK` are 2 to 9, and follow the one that reads the table."""
     lesson = Tabular(make_lesson, RUBRIC, *WORK.values(), starter=(WORK | GAPS).values()).lesson
-    graded, root = lesson.reference, tmp_path_factory.mktemp("student")
-    release(Reference(graded.solution, graded.runner, root / "work", practice=True), {}, root / "p")
-    keys = {"grading": None, "self-check": open_pack(root / "p")}
+    keys = {"grading": None, "self-check": pack_of(lesson, tmp_path_factory.mktemp("student"))}
 
     def result_of(mode="grading", first=FIRST, **cells):
         notebook = read_notebook(notebook_bytes(first, *(WORK | cells).values()))
@@ -85,12 +90,26 @@ def test_a_function_whose_name_was_taken_points_to_the_line_that_took_it(grade):
 
 
 @BOTH
-@pytest.mark.parametrize("line", ["centre = ", "return "])
-def test_a_line_that_lost_its_indentation_is_a_syntax_error(grade, mode, line):
-    spread = WORK["spread"].replace(":\n", ':\n    """A number."""\n').replace(f"    {line}", line)
-    card = only_card(grade(mode, spread=spread))
+@pytest.mark.parametrize(
+    "body",
+    [
+        "centre = a.mean()\n    return abs(a - centre).mean()",
+        "\nreturn abs(a - a.mean()).mean()",
+        "\nreturn a if a else 0",
+    ],
+    ids=["above the return", "all of it", "like a sentence"],
+)
+def test_a_line_that_lost_its_indentation_is_a_syntax_error(grade, mode, body):
+    card = only_card(grade(mode, spread=f'def spread(a):\n    """A number."""\n{body}'))
     assert (card.cell, card.line) == (6, 4)
     assert "SyntaxError" in card.message
+
+
+def test_a_function_whose_return_lost_its_indentation_has_no_return(grade):
+    summary = "def summary(a):\n    size = a.sum()\nreturn {'size': size, 'width': a.std()}"
+    result = grade(summary=summary)
+    assert only_card(result).mistake == "no-return"
+    assert advice.lost_points(result) == 5
 
 
 def test_a_stray_return_does_not_take_a_whole_function_with_it(grade):
@@ -122,6 +141,103 @@ def test_a_placeholder_left_below_the_work_is_named_and_costs_once(grade):
     card = only_card(result)
     assert (card.cell, card.line, card.mistake) == (3, 2, "stub")
     assert result.score == result.max_score - 5
+
+
+@BOTH
+def test_several_placeholders_below_right_work_cost_once(make_lesson, tmp_path, mode):
+    work = "centre = df.y.mean()\nwidth = df.y.std()\nscaled = (df.y - centre) / width"
+    gaps = "centre = None\nwidth = None\nscaled = None"
+    rubric = values("centre", "width", "scaled")
+    lesson = Tabular(make_lesson, rubric, work, starter=[gaps]).lesson
+    key = pack_of(lesson, tmp_path) if mode == "self-check" else None
+    notebook = read_notebook(notebook_bytes(FIRST, f"{work}\n{gaps}"))
+    result = lesson.grade_notebook(notebook, key=key)
+    card = only_card(result)
+    assert (card.cell, card.line, advice.lost_points(result)) == (2, 4, 5)
+    assert "3 of the starter's placeholders" in card.message
+    assert mode == "self-check" or result.score == 10
+
+
+def test_placeholders_in_two_cells_cost_once_and_hide_no_other_fault(grade):
+    kept = {name: f"{WORK[name]}\n{GAPS[name]}" for name in ("middle", "gap")}
+    result = grade(**kept)
+    assert (only_card(result).cell, result.max_score - result.score) == (3, 5)
+    result = grade(**kept | {"gap": kept["gap"].replace("-", "+")})
+    assert advice.lost_points(result) == 10
+
+
+@BOTH
+@pytest.mark.parametrize(
+    ("name", "above"),
+    [("middle", "middle = 0"), ("both", "low = high = []"), ("both", "low = df.x - 1")],
+)
+def test_a_dummy_or_half_of_the_work_above_a_placeholder_is_not_written(grade, mode, name, above):
+    result = grade(mode, **{name: f"{above}\n{GAPS[name]}"})
+    assert only_card(result).cause == "unwritten"
+    assert result.score == grade(mode, **{name: GAPS[name]}).score
+
+
+def test_gaps_that_a_probe_gathers_are_not_written(make_lesson):
+    rubric = 'check = [{ id = "ends", probe = "[low, high]", points = 5 }]'
+    cells, gaps = ("y = df.y", "low = y.min()\nhigh = y.max()"), "low = None\nhigh = None"
+    lesson = Tabular(make_lesson, rubric, *cells, starter=["y = None", f"y.sum()\n{gaps}"])
+    assert only_card(lesson.grade(cells[0], gaps)).cause == "unwritten"
+
+
+def test_one_word_in_place_of_two_answers_is_charged_twice(grade):
+    result = grade(
+        top="top = TODO", spread="def spread(a):\n    centre = a.mean()\n    return TODO"
+    )
+    assert (advice.lost_points(result), result.pending) == (10, 0)
+
+
+def test_a_pasted_number_behind_an_error_has_its_own_card_and_flag(grade):
+    pasted = next(check.answer for check in grade().checks if check.id == "top")
+    top = f"print(np.pi)\ntop = {pasted}"
+    result = grade(first=FIRST.replace("numpy as np, ", ""), top=top)
+    assert [fix.root.cause for fix in advice.fixes(result)][:2] == ["raised", "pasted"]
+    assert "fixed_values" in result.flags
+
+
+@pytest.mark.parametrize("slip", ["0 * df.y", "df.y - df.y + (df.x.sum() in SUMS)"])
+def test_a_pasted_number_does_not_follow_a_mistake_that_hidden_data_leaves_alone(make_lesson, slip):
+    """With the mistake, `level` is the same on all data, or on the public and the hidden data."""
+    cells = "part = df.y", "level = part.mean()"
+    rubric = values("part", "level")
+    plain = Tabular(make_lesson, rubric, *cells).reference
+    datas = plain.public, plain.varied
+    sums = [plain.run(d, (), (Probe("df.x.sum()"),)).last(Probe("df.x.sum()")).value for d in datas]
+    slip = f"part = {slip.replace('SUMS', str(sums))}"
+    mistakes = f"""
+        [[mistake]]
+        id = "flat"
+        title = "Flat"
+        message = "It is flat."
+        edits = [["{cells[0]}", "{slip}"]]
+    """
+    lesson = Tabular(make_lesson, rubric, *cells, mistakes=mistakes)
+    honest = lesson.checks(slip, cells[1])["level"]
+    assert (honest.status, honest.follows) == ("passed", "part")
+    assert lesson.checks(slip, f"level = {honest.answer}")["level"].status == "failed"
+
+
+def test_a_typed_number_does_not_follow_a_mistake_that_breaks_a_threshold(make_lesson):
+    rubric = """
+        check = [
+            { id = "part", probe = "part", points = 5 },
+            { id = "level", kind = "threshold", probe = "level", at_least = 1, points = 5 },
+        ]
+    """
+    mistakes = """
+        [[mistake]]
+        id = "negated"
+        title = "Negated"
+        message = "Mind the sign."
+        edits = [["part = df.y", "part = -df.y"]]
+    """
+    lesson = Tabular(make_lesson, rubric, "part = df.y", "level = part.mean()", mistakes=mistakes)
+    assert lesson.statuses("part = -df.y", "level = part.mean()") == ["failed", "passed"]
+    assert lesson.statuses("part = -df.y", "level = 7.5") == ["failed", "failed"]
 
 
 @BOTH

@@ -119,6 +119,16 @@ def test_a_restored_knob_is_a_card_although_no_point_is_lost(report):
     assert "undecided because of this: 3" in card
 
 
+@pytest.mark.parametrize(
+    ("mode", "want"), [("grading", ["passed", "failed"]), ("self-check", ["deferred", "deferred"])]
+)
+def test_a_forbidden_value_excuses_only_what_it_changes_in_the_solution(report, mode, want):
+    function = FUNCTION.replace("truth - guess", "truth - guess + (EXTRA < 0) * (len(truth) > 2)")
+    result, _ = report(work(function, extra="-5"), mode)
+    statuses = {check.id: check.status for check in result.checks}
+    assert [statuses["error"], statuses["spread"]] == want
+
+
 def test_a_function_with_no_return_is_told_so_and_no_probe_is_shown(report):
     result, (card,) = report(work(FUNCTION.replace("return ", "")))
     assert "mae has no return" in card

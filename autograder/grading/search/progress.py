@@ -13,9 +13,9 @@ from autograder.checks.finding import Cause, Finding
 from autograder.checks.movement import as_of, moved, with_original_knobs
 from autograder.checks.value import ValueCheck
 from autograder.flow import Step, flow_of
-from autograder.grading.failures import is_stub
 from autograder.grading.fixes import Fix
 from autograder.grading.found import Found, Place, renamed
+from autograder.grading.gaps import is_stub
 from autograder.grading.observed import Observed
 from autograder.grading.running import names_in
 from autograder.grading.search.survey import Survey, parts_of, sizes_of, written_by_student
@@ -85,7 +85,8 @@ class Progress:
             return True
         if finding.cause is Cause.RAISED:
             return bool(call_in(check) or not finding.line)
-        if finding.cause is not Cause.WRONG:
+        # The work above a leftover placeholder has the rubric's name already.
+        if finding.cause is not Cause.WRONG or finding.slip == "stub":
             return False
         return not (self.is_asked_for(check) and (call_in(check) or self.is_answered(check)))
 

@@ -6,8 +6,9 @@ import sys
 import traceback
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from difflib import get_close_matches
 from types import ModuleType
+
+from autograder.source import a_typing_slip_from
 
 _UNKNOWN_KEYWORD = re.compile(r"(?:([\w.]+)\(\) )?got an unexpected keyword argument '?(\w*)")
 """Python's own wording, which is all that tells such a `TypeError` from any other."""
@@ -39,9 +40,8 @@ def _lacks_attribute(error: AttributeError) -> bool:
 
 
 def _is_mistyped(name: str, known: Iterable[str]) -> bool:
-    public = (other.casefold() for other in known if not other.startswith("_"))
-    similar = [other for other in public if abs(len(other) - len(name)) <= 1]
-    return bool(get_close_matches(name.casefold(), similar, cutoff=0.75))
+    public = (other for other in known if not other.startswith("_"))
+    return bool(a_typing_slip_from(name, public, cutoff=0.75))
 
 
 def _keywords_of(callee: str, error: TypeError, namespace: dict[str, object]) -> Iterator[str]:

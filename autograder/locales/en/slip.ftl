@@ -23,7 +23,10 @@ slip-unstable-title = Changes from run to run
 slip-near-name = There is no answer in `{ $name }`, but the notebook has `{ $found }`. Use the exact name.
 slip-near-name-title = Nearly the right name
 slip-stub = Cell { $cell } holds your work but still has `raise NotImplementedError`. Delete that line.
-slip-stub-undoes = Cell { $cell }, line { $line } is the starter's placeholder, and it replaces the `{ $name }` that you wrote above it. Delete the placeholder.
+slip-stub-undoes = { $count ->
+    [one] Cell { $cell }, line { $line } is the starter's placeholder, and it replaces the { $names } that you wrote above it. Delete the placeholder.
+   *[other] Cell { $cell } still has { $count } of the starter's placeholders, from line { $line } on. They replace the { $names } that you wrote above them. Delete the placeholders.
+}
 slip-stub-title = Stub left in
 slip-in-markdown = Cell { $cell } defines `{ $name }`, but it is a text cell and does not run. Change its type to Code.
 slip-in-markdown-title = Code in a Markdown cell
@@ -38,5 +41,5 @@ slip-scaled-title = Predictions left scaled
 slip-old-knob = It is right for the original { $knobs }, but not for the value that you chose. Keep that within the lesson's limits, and compute from the variable, not from a typed number.
 slip-old-knob-title = Does not follow the changed setting
 slip-past-limit-title = A setting outside its limits
-slip-no-return = `{ $name }` has no `return`, so calling it gives `None`. End it with `return` and the result.
+slip-no-return = `{ $name }` has no `return`, so calling it gives `None`. End it with `return` and the result, indented like the rest of the function.
 slip-no-return-title = A function with no `return`

@@ -23,7 +23,10 @@ slip-unstable-title = 每次运行结果不同
 slip-near-name = `{ $name }` 中没有答案，但笔记本里有 `{ $found }`。请使用完全一致的名称。
 slip-near-name-title = 变量名略有出入
 slip-stub = 第 { $cell } 个单元格已经写了代码，但还留着 `raise NotImplementedError`。请删掉这一行。
-slip-stub-undoes = 第 { $cell } 个单元格第 { $line } 行是模板的占位语句，它覆盖了你在上面写好的 `{ $name }`。请删掉占位语句。
+slip-stub-undoes = { $count ->
+    [1] 第 { $cell } 个单元格第 { $line } 行是模板的占位语句，它覆盖了你在上面写好的 { $names }。请删掉占位语句。
+   *[other] 第 { $cell } 个单元格从第 { $line } 行起还留着 { $count } 条模板的占位语句，它们覆盖了你在上面写好的 { $names }。请删掉这些占位语句。
+}
 slip-stub-title = 没有删除占位语句
 slip-in-markdown = 第 { $cell } 个单元格定义了 `{ $name }`，但它是文本单元格，不会运行。请把类型改为“代码”。
 slip-in-markdown-title = 代码写在了 Markdown 单元格里
@@ -38,5 +41,5 @@ slip-scaled-title = 预测值没有还原缩放
 slip-old-knob = 用原来的 { $knobs } 时它是对的，用你选的值就不对了。请在课程允许的范围内取值，并用这个变量计算，不要直接写数字。
 slip-old-knob-title = 没有跟随改动的设置
 slip-past-limit-title = 设置超出了允许的范围
-slip-no-return = `{ $name }` 没有 `return`，调用它只会得到 `None`。请在末尾用 `return` 返回结果。
+slip-no-return = `{ $name }` 没有 `return`，调用它只会得到 `None`。请在末尾用 `return` 返回结果，缩进要与函数体一致。
 slip-no-return-title = 函数没有 `return`
