@@ -21,6 +21,9 @@ from autograder.records.kinds import (
 from autograder.records.kinds import Kind as K
 
 _BREAKS = {K.STOP, K.BUT, K.WHEN, K.OPEN, K.CLOSE_BRACKET, K.BECAUSE, K.SO}
+_WITHIN_CLAUSE = set(K) - _BREAKS - JOINS
+_SUBJECTS = NOUNS | {K.IT, K.ME, K.ALL, K.UNKNOWN}
+_SAYS = WAYS | {K.NOT, K.NUMBER, K.STILL}
 _ALIKE = {K.EQUAL, K.CLOSE, K.AGREES}
 
 
@@ -51,6 +54,9 @@ def clauses_of(words: list[Word], is_setting: IsSetting) -> Iterator[Clause]:
             clause
         ):  # 断言因此失败
             continue
+        if _runs_on(clause, words, at, is_setting):
+            yield Clause(_with_rivals(clause), mood, opener, bracketed)
+            clause, opener = [], K.WHEN
         if not (
             kind in _BREAKS
             or (kind is K.COLON and _is_complete(clause, is_setting))
@@ -71,6 +77,26 @@ def clauses_of(words: list[Word], is_setting: IsSetting) -> Iterator[Clause]:
         elif kind in (K.STOP, K.BUT):
             mood = Mood.REPORT
         mood = {K.BECAUSE: Mood.EXPLANATION, K.SO: Mood.CONCLUSION}.get(kind, mood)
+
+
+def _runs_on(clause: list[Word], words: list[Word], at: int, is_setting: IsSetting) -> bool:
+    """Whether something has gone from A to B, and the next thing is said with no comma."""
+    said = [word for word in clause if not _trails(word)]
+    kinds = [word.kind for word in said]
+    if kinds[-2:] != [K.TO, K.NUMBER] or K.GUESS in kinds or at == len(words) or _trails(words[at]):
+        return False
+    numerals = [word.numeral for word in said if word.numeral and not word.numeral.is_factor]
+    rest = [word.kind for word in words[at : skip(words, at, _WITHIN_CLAUSE)]]
+    if len(numerals) < 2 or len(rest) < 2:
+        return False
+    if all(map(is_setting, numerals)) and K.NAME in rest and not _SAYS.isdisjoint(rest):
+        return True  # The change is the subject: "3 to 5 cut the error".
+    return rest[0] in _SUBJECTS and not (_SAYS | {K.UNKNOWN, K.TO}).isdisjoint(rest[1:])
+
+
+def _trails(word: Word) -> bool:
+    """Whether it may belong to the number beside it."""
+    return word.kind in (K.NEW, K.LENGTH, K.BY, K.POINTS, K.MINUS) or word.name == "rows"
 
 
 def _is_subject(clause: list[Word]) -> bool:
@@ -126,6 +152,8 @@ def _apart_from_guess(clause: list[Word]) -> tuple[list[Word], list[Word]]:
     while clause[at].is_english and kind_at(clause, start - 1) in (K.NUMBER, K.SLASH):
         start -= 1  # "The 500 I guessed"
     before, end = kind_at(clause, start - 1), skip(clause, at + 1, DEGREES | {K.NOT})
+    if before is K.THAN and start == at and kind_at(clause, at + 1) in NOUNS:
+        return clause, []  # 比猜平均值还差 is about a way to predict.
     if before is K.FROM:
         start -= 1
     elif before is K.THAN:  # "Less than I expected" is about the guess.

@@ -110,7 +110,9 @@ def settled(words: list[Word], labels: set[str], is_setting: IsSetting) -> list[
         word = _in_context(word, before, following)
         if word.numeral and not is_setting(word.numeral):
             label = label_of(before.name, word.numeral)
-            if label in labels and before.kind not in DIRECTIONS | {K.BY, K.ABOUT, K.THAN}:
+            is_reached = [own.kind for own in kept[-2:]] == [K.TO, K.BY]  # 到了1%以内
+            is_amount = before.kind in DIRECTIONS | {K.BY, K.ABOUT, K.THAN} and not is_reached
+            if label in labels and not is_amount:
                 word = Word(K.NAME, label, span=word.span)
         if word.name == "right" and _says_all(kept):
             word = Word(

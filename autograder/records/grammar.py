@@ -62,7 +62,7 @@ class _Reader:
         statement, words, marks, numeral = self.statement, self.words, value.marks, value.numeral
         if numeral.is_factor:  # 从三成改成两成 gives two shares.
             is_end = value.is_source or (K.FROM in statement.kinds and K.TO in marks)
-            return numeral.times or not is_end
+            return numeral.times or not is_end or marks & {K.BY, K.FROM, K.TO} == {K.BY}
         if value.rival or marks & {K.FROM, K.TO}:
             return False
         before = value.at - 1
@@ -105,8 +105,10 @@ class _Reader:
         elif last and kind is K.LENGTH:
             last.metres = word.size
         elif last and self._trails(at, last):
-            last.marks.add(kind)
-            last.trailed_by = at if kind in TIMES else last.trailed_by
+            is_total = kind_at(self.words, last.at - 1) is K.OF  # "11 of 540 before"
+            for value in values[-2:] if is_total and kind in TIMES else [last]:
+                value.marks.add(kind)
+                value.trailed_by = at if kind in TIMES else value.trailed_by
         else:
             self.marks -= {K.FROM} if kind is K.TO else set()
             self.marks.add(kind)
@@ -162,6 +164,9 @@ class _Reader:
             return False
         after = kind_at(words, skip(words, at + 1, {K.COLON, K.IT, K.IS, K.ONLY, K.MINUS, K.ABOUT}))
         leads = kind is not K.POINTS and after in (K.NUMBER, K.NAME, K.FROM, K.WAS)
+        end = skip(words, at + 1, TIMES | {K.NUMBER, K.MINUS, K.LENGTH})
+        if words[at].is_english and end > at + 1 and words[end - 1].kind in TIMES - {kind}:
+            leads = False  # "90.6 before 38.6 after"
         return skip(words, last.at + 1, NOUNS | {K.LENGTH, K.AT, K.UNKNOWN}) == at and not leads
 
     def _value(self, at: int, numeral: Numeral) -> None:

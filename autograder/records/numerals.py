@@ -104,8 +104,8 @@ _AMOUNT = re.compile(rf"(?:\bby|[涨降升增加减少多高低掉跌]了) ?(?:{
 _ROUGH_BEFORE = re.compile(rf"(?:{_ROUGHLY})[为是]?{_DRESS}-?$")
 _ROUGH_AFTER = re.compile(r" ?(?:[a-z%]{1,3}|厘米|倍)? ?(?:多|左右|上下|余|来|ish|or so)")
 _PERCENT = re.compile(r" ?(?:\\?%|个?百分点|个点|per ?cent|pp\b|(?:percentage )?points?\b)")
-_TIMES = re.compile(r" ?[来多]? ?(?:倍|[x×](?![a-z])|times|-?fold)")
-_FACTOR = re.compile(r"[来多]?倍|-?fold| times (?:as|the|more|less|\w+er)\b")
+_TIMES = re.compile(r" ?[来多]? ?(?:倍|[x×](?![a-z])|times|-?fold(?!s))")
+_FACTOR = re.compile(r"[来多]?倍|-?fold(?!s)| times (?:as|the|more|less|\w+er)\b")
 _FACTOR_OF = re.compile(rf"(?:×|factor of (?:(?:{_ROUGHLY}) ?)?)$")
 _COUNTER = re.compile(
     r" ?(?:[条行个名人列项位朵片张例]|(?:[a-z]{1,12} )?(?:row|record|sample|student|point)s?\b)"

@@ -15,7 +15,7 @@ Entry = tuple[tuple[str, ...], tuple[Word, ...]]
 
 _CODE_NAME = re.compile(r"(?<![a-z\d])([a-z]{1,3})\d{1,3}(?!\.?\d)")
 _SIGN = re.compile(r"(?:(?<![\d%])[-–+]|负|minus |negative )$")
-_SPACE_FOR_COMMA = re.compile(rf"(?<=[{CHINESE}])[\d.]++ [{CHINESE}]{{2}}")
+_SPACE_FOR_COMMA = re.compile(rf"(?<=[{CHINESE}])[\d.]++%? [{CHINESE}]{{2}}")
 """After a number that has no space before it."""
 _ENDINGS = (("s", ""), ("es", ""), ("d", ""), ("ed", ""), ("ing", "e"), ("ing", ""))
 _GRAMMAR = {Kind.AT, Kind.IS, Kind.TO, Kind.BY, Kind.AND, Kind.IDLE, Kind.OF}
@@ -161,10 +161,13 @@ def vocabulary_of(titles: tuple[str, ...], starter: str) -> Vocabulary:
 
 
 def _english_names(title: str) -> Iterator[Entry]:
-    """Each word of a title that is not a common one is a name, as is a last such as "lift"."""
+    """A title's uncommon words are names, as are a verb such as "stopped" and a last "lift"."""
     for word in re.findall(r"[a-z]{1,3}\d{1,3}\b|[a-z]{2,}|^[a-z]$", title, re.ASCII):
-        common = next(filter(None, map(common_words().get, zip(_forms(word)))), None)
-        if not common or (common[0].kind in DIRECTIONS | EXTREMES and title.endswith(word)):
+        listed = next((form for form in _forms(word) if (form,) in common_words()), "")
+        kind = common_words()[listed,][0].kind if listed else None
+        if kind is Kind.IDLE and word != listed and word.endswith(("ed", "ing")):
+            yield (listed,), (Word(Kind.NAME, listed),)
+        elif not kind or (kind in DIRECTIONS | EXTREMES and title.endswith(word)):
             stem = word[:-1] if re.fullmatch("[a-z]{3,}[^s]s", word) else word
             yield (stem,), (Word(Kind.NAME, stem),)
 
@@ -174,9 +177,11 @@ def _english_pairs(title: str, entries: Entries) -> Iterator[Entry]:
     for pair in re.findall(r"(?<![a-z])(?=([a-z]+)[ _-]([a-z]+))", title):
         first, second = (next(filter(entries.get, zip(_forms(word))), (word,)) for word in pair)
         words = (*entries.get(first, ()), *entries.get(second, ()))
-        names = tuple(word for word in words if word.name)
-        if names and not any(word.kind in _GRAMMAR for word in words):
-            yield first + second, names
+        if any(word.name for word in words) and not any(word.kind in _GRAMMAR for word in words):
+            own = [
+                [w.name for w in entries.get(key, ()) if w.name] or key for key in (first, second)
+            ]
+            yield first + second, tuple(Word(Kind.NAME, name) for names in own for name in names)
 
 
 def _chinese_names(title: str) -> Iterator[Entry]:

@@ -468,3 +468,83 @@ def test_a_whole_number_is_a_percentage_only_of_the_share_that_is_meant():
     facts = lesson("RATE", 0.1, 0.3, *outcomes)
     assert passes("0.1 → 0.3, slope 0.802. The 412 steps are the same", facts)
     assert not passes("0.1 → 0.3, slope 0.802. The 80 steps are the same", facts)
+
+
+def test_a_knob_of_one_point_zero_is_read_beside_a_result_that_rounds_to_it():
+    facts = lesson("C", 1.0, 4.0, result("acc", "Accuracy", "准确率", 0.991, 0.934))
+    assert passes("C 从 1.0 改为 4.0，准确率 0.991→0.934", facts)
+
+
+STOPPING = lesson(
+    *("WAIT", 15, 3),
+    result("a", "Stopped at epoch", "停止轮次", 71, 12),
+    result("b", "Best epoch", "最佳轮次", 56, 9),
+    result("c", "Test loss", "测试损失", 0.2135, 0.4871),
+)
+
+
+@pytest.mark.parametrize(("said", "true", "false"), [("stopped at", 12, 9), ("best", 9, 12)])
+def test_a_common_word_of_a_title_tells_two_results_apart(said, true, false):
+    record = f"WAIT 15 → 3, test loss 0.4871, {said} epoch {{}}"
+    assert passes(record.format(true), STOPPING)
+    assert not passes(record.format(false), STOPPING)
+    assert not passes("WAIT 15 → 3, test loss 0.4871, best loss 9", STOPPING)
+
+
+TWO_MODELS = lesson(
+    *("TEST_SHARE", 0.2, 0.45),
+    result("a", "Training rows", "训练集行数", 80, 55),
+    result("b", "Test rows", "测试集行数", 20, 45),
+    result("c", "Deep tree: training accuracy", "深树：训练准确率", 0.988, 0.964),
+    result("d", "Deep tree: test accuracy", "深树：测试准确率", 0.917, 0.823),
+    result("e", "Shallow tree: test accuracy", "浅树：测试准确率", 0.862, 0.851),
+    result("f", "Deep tree: leaves", "深树：叶子数", 34, 27),
+)
+
+
+@pytest.mark.parametrize(
+    ("layout", "true", "false"),
+    [
+        ("训练集从80行减到55行，比测试集还{}", "多", "少"),
+        ("深树测试从0.917{}到0.823", "降", "升"),
+        ("{}的叶子数从34变为27", "深树", "浅树"),
+        ("深树{}准确率都降了，原来分别是0.988和0.917。浅树0.851", "训练和测试", "测试和训练"),
+        ("deep test accuracy {}", "0.917 before 0.823 after", "0.823 before 0.917 after"),
+        ("\n{}：80 20，深树测试0.917\n{}：55 45，深树测试0.823", "改前|改后", "改后|改前"),
+        ("deep test 0.823 and shallow test 0.851, both above {}", "0.8 and 0.84", "0.8 and 0.86"),
+        ("deep test 0.823, {} than the old shallow test 0.862", "lower", "higher"),
+        ("deep test 0.823, which is below the shallow test. Before, it was {}", "above", "below"),
+        ("深树测试0.917→0.823，因为那棵可怜的浅树的准确率{}了", "掉", "涨"),
+    ],
+)
+def test_a_claim_is_held_against_the_result_and_the_run_that_it_is_about(layout, true, false):
+    record = "0.2 → 0.45。" + layout
+    assert passes(record.format(*true.split("|")), TWO_MODELS)
+    assert not passes(record.format(*false.split("|")), TWO_MODELS)
+
+
+@pytest.mark.parametrize(
+    ("layout", "true", "false"),
+    [
+        ("CUT 0.6→0.35 漏报只有{}笔了 召回率0.91", "七", "三"),
+        ("CUT从0.6调到0.35之后漏报{}了，召回率0.91", "少", "全没"),
+        ("0.6→0.35 召回率0.79→0.91 精确率{}了", "降", "升"),
+        ("0.6 to 0.35 recall 0.79 to 0.91 precision {}", "fell", "rose"),
+        ("0.6 → 0.35, recall 0.91. Misses fell by {} to 7", "more than half", "a quarter"),
+        ("0.6 → 0.35, recall 0.91. Misses: {}", "17 of 90 before, 7 now", "17 of 90 now, 7 before"),
+    ],
+)
+def test_what_follows_a_number_with_no_comma_is_checked_too(layout, true, false):
+    assert passes(layout.format(true), SCREENING)
+    assert not passes(layout.format(false), SCREENING)
+
+
+def test_a_comparison_with_a_way_of_guessing_is_not_the_students_guess():
+    record = "3 → 9，测试准确率0.924→0.876，"
+    assert passes(record + "比我猜的还要差", NEIGHBOURS)
+    assert not passes(record + "比猜平均值还要差", NEIGHBOURS)
+
+
+def test_folds_are_no_factor():
+    facts = lesson("K", 4, 12, result("a", "Accuracy", "准确率", 0.871, 0.902))
+    assert passes("12 folds instead of 4 folds, accuracy 0.871 → 0.902", facts)

@@ -18,6 +18,8 @@ class Topic:
     """What the record has spoken of so far."""
 
     last: list[Measure] = field(default_factory=list)
+    subject: list[Measure] = field(default_factory=list)
+    """Those of `last` that were not just compared with, or mentioned in brackets."""
     cited: list[Measure] = field(default_factory=list)
     """In order, each once."""
     names: list[str] = field(default_factory=list)
@@ -25,6 +27,7 @@ class Topic:
     """The last that was said."""
 
     def note(self, measures: list[Measure], is_aside: bool) -> None:
+        self.subject = self.subject if is_aside else measures or self.subject
         self.last = [*self.last, *measures] if is_aside else measures or self.last
         self.cited = [m for m in self.cited if m not in measures] + list(dict.fromkeys(measures))
 

@@ -115,8 +115,8 @@ class Facts:
         return list(dict.fromkeys((o, side[0]) for o, side in sides if len(side) == 1))[:_SHORT]
 
     def is_knob(self, numeral: Numeral) -> bool:
-        # Beside a depth of 1, "1.0" and "100%" are more likely an accuracy.
-        dressed = numeral.value in (0, 1, 100) and (numeral.step < 1 or numeral.percent)
+        # Beside a depth of 1, "100%" is more likely an accuracy.
+        dressed = numeral.value in (0, 1, 100) and numeral.percent
         return any(map(numeral.equals, self.knob.numbers)) and not (
             numeral.times or (dressed and (numeral.casual or self.is_result(numeral)))
         )

@@ -85,11 +85,6 @@ class Measure:
     def is_setting(self) -> bool:
         return self.role in (Role.KNOB, Role.FIXED)
 
-    def is_ruled_out(self, names: Names) -> bool:
-        """What is said of the training rows is not of those held out, nor the other way round."""
-        said, own = names & PARTS, self.names & PARTS
-        return bool(said and own) and not said & own and "train" in said | own
-
     def sides_of(self, value: Value) -> set[Side]:
         """The runs in which it is this number."""
         return {side for side in Side if self.is_stated(value, side)}

@@ -18,7 +18,7 @@ from autograder.records.numerals import Numeral, numerals_in
 from autograder.records.statements import PEAK, Names
 from autograder.records.text import fold
 from autograder.records.vocabulary import Vocabulary, vocabulary_of
-from autograder.records.words import gains, measures
+from autograder.records.words import counted, gains, measures
 from autograder.tables import Quantity, Text
 from autograder.values.forms import rows_of
 
@@ -205,17 +205,36 @@ class Measures:
         own |= _ERRORS if "error" in self.heads and not own & _ERRORS else set()
         return bool(names.intersection(gains()) - own - {"score", "right", "wrong"})
 
+    @cached_property
+    def _contrasts(self) -> set[tuple[Names, Names]]:
+        """What tells two results of one kind apart, such as "deep" and "shallow"."""
+        pairs = ((a, b) for a, others in self._siblings.items() for b in others)
+        shared = UNITS | PARTS | measures()
+        return {(a.names - b.names - shared, b.names - a.names - shared) for a, b in pairs}
+
+    def is_ruled_out(self, measure: Measure, names: Names) -> bool:
+        """What is said of the training rows, or of one model, is not of the others."""
+        said, parts = names & PARTS, measure.names & PARTS
+        if said and parts and not said & parts and "train" in said | parts:
+            return True
+        return measure.role is Role.RESULT and any(
+            measure.names & own and names & other and not (measure.names & other or names & own)
+            for own, other in self._contrasts
+        )
+
     def _find(self, names: Names) -> list[Measure]:
         pool = [*self.results, *self.knob, *self.unmoved]
         pool += self.peaks if PEAK in names else []
         pool += derived.rankings(self.results) if "rank" in names else []
         pool += self.gaps if "gap" in names else []
         pool += [m for m in self.retold if m.names & names & _RETOLD] if names & _RETOLD else []
-        found = best_named((m for m in pool if not m.is_ruled_out(names)), names)
+        found = best_named((m for m in pool if not self.is_ruled_out(m, names)), names)
         if own := names - UNITS:
             found += [m for m in self.unmoved if own <= m.names and m not in found]
         # The "cost" is the final cost, and not the steps that it takes to reach the final cost.
         kinds = {head for m in found if m.role is Role.RESULT for head in m.heads & own}
+        if kinds - counted() - self.knob_names:  # The "best loss" is no "best epoch".
+            return [m for m in found if m.heads & names or m.is_setting]
         return [m for m in found if m.heads & names or m.is_setting or not m.names & kinds]
 
 

@@ -18,6 +18,9 @@ def pairs_of(claim: Claim, way: Way, measure: Measure) -> list[Pair]:
     if not (rival := statement.rival_of(way)):
         return _without_rival(claim, way, measure)
     if values := [value for value in statement.values if value.rival is rival]:
+        subjects = subjects_of(claim, way)
+        if len(subjects) == len(values) > 1:  # "Both are above 0.8 and 50" gives each its own.
+            values = [v for v, own in zip(values, subjects, strict=True) if measure in own]
         return [pair for value in values for pair in _against_number(claim, measure, value)]
     return _against_words(claim, way, measure, rival)
 
@@ -63,10 +66,10 @@ def _against_words(claim: Claim, way: Way, measure: Measure, rival: Rival) -> li
             return []
         is_factor = named == [measure] and any(v.numeral.is_factor for v in statement.values)
         is_own_past = (is_factor and not kinds & FOREIGN) or (measure in named and K.OLD in kinds)
-        if is_own_past or any(other.role is Role.KNOB for other in named):
-            return [Pair.change(measure)]
         others = [other for other in named if other is not measure]
-        like = [other for other in others if other.heads & measure.heads]
+        like = [other for other in others if other.heads & measure.heads and not other.is_setting]
+        if is_own_past or (not like and any(other.role is Role.KNOB for other in named)):
+            return [Pair.change(measure)]
         if not like and way.kind is K.EQUAL and not any(other.moved for other in others):
             return [Pair.change(measure)]  # 代价和斜率一样
         like = preferring(like, measures.siblings(measure)) or (others if len(others) == 1 else [])
@@ -86,11 +89,14 @@ def _against_words(claim: Claim, way: Way, measure: Measure, rival: Rival) -> li
 def _against_number(claim: Claim, measure: Measure, value: Value) -> list[Pair]:
     """It is a value of the knob, the result's own old value, or just a number."""
     is_run = value in claim.settings and measure.role is not Role.KNOB
-    if is_run or (measure.is_stated(value, Side.OLD) and value.numeral.digits > 1):
+    sides = measure.sides_of(value)
+    is_old = sides == {Side.OLD} or (Side.OLD in sides and K.OLD in value.marks)
+    if is_run or (is_old and value.numeral.digits > 1):
         return [Pair.change(measure)]
     number = number_of(value)
     if measure.is_share:
         number /= 100 if number > 1 else 1
     elif value.numeral.percent:
         number *= 100
-    return [] if K.OLD in value.marks else [Pair(measure.at(claim.side), number, measure)]
+    is_unknown = K.OLD in value.marks and value not in claim.reading.ties.results
+    return [] if is_unknown else [Pair(measure.at(claim.side), number, measure)]

@@ -68,7 +68,10 @@ class Runs:
 
     def _is_gloss(self, statement: Statement) -> bool:
         """Whether it only looks back for a moment, as "it used to be 90.6" does."""
-        if any(value in self._ties.settings for value in statement.values):
+        is_heading = any(
+            a.kind in TIMES and b.kind is K.COLON for a, b in pairwise(statement.words)
+        )
+        if is_heading or any(value in self._ties.settings for value in statement.values):
             return False
         if not (tied := [value for value in statement.values if value in self._places]):
             return bool(statement.ways or statement.values)

@@ -114,7 +114,9 @@ def _remember(claim: Claim) -> None:
         way = claim.ways[0] if claim.ways else Way(len(statement.words) - 1, K.CHANGED)
         spoken = [m for own in subjects_of(claim, way) for m in own if m.role is not Role.KNOB]
     topic.note(spoken, is_aside=statement.bracketed)
-    topic.note([results[v][0] for v in statement.values if v.rival and v in results], is_aside=True)
+    rivals = [results[v][0] for v in statement.values if v.rival and v in results]
+    named = (claim.measures.meant(rival.names - UNITS) for rival in statement.rivals)
+    topic.note(rivals or [m for own in named if len(own) == 1 for m in own], is_aside=True)
     if not claim.settings:
         topic.names += [word.name for word in statement.words if word.name]
     if claim.ways:
@@ -156,10 +158,11 @@ def _is_manner(claim: Claim, way: Way) -> bool:
     if way.kind is K.EQUAL:  # "Twice as large as before"
         return any(numeral.is_factor for numeral in amounts)
     if way.kind is K.CHANGED:  # "I changed it"
+        has_subject = claim.named or statement.is_of_all or K.REST in statement.kinds
         is_told = (
             way.degree
             or is_only_change(claim, way)
-            or ((claim.named or statement.is_of_all) and not statement.kinds & _DEEDS)
+            or (has_subject and not statement.kinds & _DEEDS)
         )
         return bool(claim.settings or kinds & DIRECTIONS) or not is_told
     if way.kind is K.SAME:  # "It stayed lower"
@@ -185,7 +188,8 @@ def _reports(claim: Claim, way: Way) -> bool:
     ):
         return True
     if claim.named_kinds:
-        return K.UNKNOWN not in kinds
+        is_past = kind_at(claim.statement.words, way.at + 1) is K.BY  # 掉了
+        return is_past or K.UNKNOWN not in kinds
     is_general = len(claim.ways) > 1 or way.kind in (K.CHANGED, K.OTHERWISE)
     return not (is_general or kinds & FOREIGN)
 

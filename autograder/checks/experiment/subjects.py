@@ -125,7 +125,7 @@ class _Search:
                     subject = [m for m in subject if name in m.names or m in kept]
             if own := [m for m in subject if m in tied]:
                 given = [m for m in claim.tied if m in own]
-                knob = [m for m in subject if m.role is Role.KNOB]
+                knob = [m for m in subject if m.role is Role.KNOB and claim.settings]
                 found += _each(given) if self.is_plural and given[1:] else [own + knob]
             else:
                 found += self._narrowed(subject, names, is_alone=len(phrase.subjects) == 1)
@@ -197,6 +197,9 @@ class _Search:
         if self.is_plural:
             every = self._every()
             return _each([m for m in every if m.gain and is_judged] or every)
+        rival = statement.rival_of(self.way)
+        if rival and rival.end == rival.at + 1 and K.IT in statement.kinds and topic.subject:
+            return [topic.subject]  # "Before, it was just below"
         found = claim.glossed or topic.last or [m for m in claim.measures.results if not m.is_item]
         found = found + topic.last if statement.rivals else found
         if self.way.kind in (K.CLOSER, K.FURTHER) and not statement.values:

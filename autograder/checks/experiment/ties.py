@@ -35,6 +35,9 @@ class Ties:
     _sentence: list[Measure] = field(default_factory=list)
     """All that it gave numbers for."""
     _named: set[str] = field(default_factory=set)
+    _last_phrase: Phrase | None = None
+    _listed: dict[Statement, Phrase] = field(default_factory=dict)
+    """For a statement with no names, the list of them before it: "A and B fell, from 3 and 4"."""
 
     @property
     def given(self) -> set[Measure]:
@@ -51,7 +54,11 @@ class Ties:
 
     def read(self, statement: Statement) -> None:
         if statement.opener is K.STOP:
-            self._recent, self._sentence = [], []
+            self._recent, self._sentence, self._last_phrase = [], [], None
+        if statement.phrases:
+            self._last_phrase = statement.phrases[-1]
+        elif self._last_phrase and self._last_phrase.subjects[1:]:
+            self._listed[statement] = self._last_phrase
         self._named |= (
             statement.names | statement.names_in(0, len(statement.words))
         ) - self.measures.knob_names
@@ -177,6 +184,8 @@ class Ties:
         """Each set of names that may be the number's. An empty one is no name at all."""
         if value.rival:
             return [value.rival.names]
+        if (listed := self._listed.get(statement)) and len(listed.subjects) == len(value.peers):
+            return [listed.names_for(value)]
         phrases = self.phrases_before(statement, value.peers[0].at)
         before = [phrase.names_for(value) if phrase else frozenset() for phrase in phrases]
         if phrases[-1]:
@@ -236,7 +245,8 @@ class Ties:
         cited = {measure.outcome for measure in self.given}
         retold = [m for m in measures.retold if m.outcome in cited or not (cited and m.outcome)]
         peaks = measures.peaks if PEAK in self._named else []
-        found = [m for m in (*measures.results, *retold, *peaks) if not m.is_ruled_out(names)]
+        pool = (*measures.results, *retold, *peaks)
+        found = [m for m in pool if not measures.is_ruled_out(m, names)]
         return self._without_decoys(statement, value, found) if value.numeral.casual else found
 
     def _without_decoys(
