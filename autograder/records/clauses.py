@@ -124,6 +124,8 @@ def _is_in_list(clause: list[Word], words: list[Word], at: int, is_setting: IsSe
         return True
     if kind_at(clause, len(clause) - 1) in NOUNS and kind_at(words, at + 1) in NOUNS:
         said = [word.kind for word in clause if word.kind not in NOUNS | JOINS]
+        if join is K.SLASH and all(is_setting(word.numeral) for word in clause if word.numeral):
+            said = [kind for kind in said if kind is not K.NUMBER]  # "With 7, train/test"
         leads = {K.COLON} if join is K.COMMA else {K.COLON, K.NEW, K.EQUAL, K.THAN}
         return not set(said) & (WAYS | {K.NUMBER}) or said[-1] in leads
     left = next((word.numeral for word in clause[:-3:-1] if word.kind is not K.LENGTH), None)
@@ -176,6 +178,8 @@ def _with_rivals(clause: list[Word]) -> list[Word]:
         before = words[-1] if words else Word(K.STOP)
         is_verb = len(words) > 1 and words[-2].span == before.span  # "Doubled"
         follows_factor = before.numeral and before.numeral.is_factor and not is_verb
+        if follows_factor and word.is_english and word.kind in (K.ABOUT, K.EQUAL):
+            continue  # "Twice as large as"
         is_share_of_unknown = (
             follows_factor and before.numeral and before.numeral.percent and word.kind in FOREIGN
         )
@@ -197,6 +201,8 @@ def _means_than(clause: list[Word], at: int) -> bool:
     end = skip(clause, at + 1, NOUNS | TIMES | DEGREES | {K.NUMBER, K.IDLE, K.OF, K.LENGTH, K.NOT})
     if word.kind is K.WITH:  # 和原来一样
         return kind_at(clause, end) in LIKENESSES
+    if word.kind is K.AS and any(other.kind is K.EQUAL for other in clause[:at]):
+        return True  # "The same error as"
     if word.kind in (K.AS, K.TO, K.FROM) and kind_at(clause, at - 1) in LIKENESSES:
         return True
     is_copula = word.kind in (K.IS, K.TO, K.ONLY, K.STILL) and not word.is_english  # 是原来的3倍

@@ -25,6 +25,7 @@ IsSetting = Callable[[Numeral], bool]
 _ANY = set(K)
 _ENDS = JOINS | {K.STOP}
 _MOVES = DIRECTIONS | {K.CHANGED}
+_AMOUNTS = {K.NUMBER, K.LENGTH, K.POINTS}
 _MAX_DETERMINER = 9
 
 
@@ -59,10 +60,11 @@ _RULES = {  # The first that fits counts.
         _Rule({K.BY}, _ENDS, K.MOST, english=True),
         _Rule(_MOVES | {K.MUCH}, _ANY - {K.NAME, K.NUMBER}, K.MOST, english=True),
         _Rule(DIRECTIONS, {K.BY}, K.MUCH, english=False),  # 小多了
-        _Rule({K.NUMBER, K.LENGTH}, _ANY - {K.BY, K.NUMBER}, K.MORE, english=False),  # 两倍多
+        _Rule(_AMOUNTS, _ANY - {K.BY, K.NUMBER}, K.MORE, english=False),  # 两倍多
         _Rule(_ANY, _ANY, K.UP),
     ],
     K.LESS: [_Rule(_MOVES | {K.BY}, _ENDS | {K.THAN}, K.LEAST), _Rule(_ANY, _ANY, K.DOWN)],
+    K.AS: [_Rule(_ENDS | _MOVES | {K.OPEN, K.SAME}, NOUNS | {K.UNKNOWN}, K.BECAUSE)],
     K.FACING: [_Rule({K.NUMBER, K.LENGTH}, {K.NUMBER}, K.VERSUS), _Rule(_ANY, _ANY, K.IDLE)],
     K.UNKNOWN: [_Rule({K.MUCH}, _ANY, K.OTHERWISE, english=True)],  # "Far too steep"
     K.SMALLER: [_Rule({K.LEAST}, _ANY, K.IDLE, english=False)],

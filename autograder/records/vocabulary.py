@@ -153,7 +153,7 @@ def vocabulary_of(titles: tuple[str, ...], starter: str) -> Vocabulary:
     for title in map(fold, titles):
         entries |= dict(_english_names(title)) | dict(_chinese_names(title))
     for title in map(fold, titles):
-        entries = dict(_english_pairs(title, entries)) | entries
+        entries = dict(_english_pairs(title, entries)) | dict(_chinese_pairs(title)) | entries
     beginnings = frozenset(key[: size + 1] for key in entries for size in range(len(key)))
     starter = fold(starter)
     used = frozenset(form for piece in set(PIECE.findall(starter)) for form in _forms(piece))
@@ -177,11 +177,22 @@ def _english_pairs(title: str, entries: Entries) -> Iterator[Entry]:
     for pair in re.findall(r"(?<![a-z])(?=([a-z]+)[ _-]([a-z]+))", title):
         first, second = (next(filter(entries.get, zip(_forms(word))), (word,)) for word in pair)
         words = (*entries.get(first, ()), *entries.get(second, ()))
-        if any(word.name for word in words) and not any(word.kind in _GRAMMAR for word in words):
+        is_adjective = len(pair[0]) > 3 and words[:1] == (Word(Kind.IDLE),)  # "Large" flats
+        joins = any(word.kind in _GRAMMAR for word in words[is_adjective:])
+        if any(word.name for word in words) and not joins:
             own = [
                 [w.name for w in entries.get(key, ()) if w.name] or key for key in (first, second)
             ]
             yield first + second, tuple(Word(Kind.NAME, name) for names in own for name in names)
+
+
+def _chinese_pairs(title: str) -> Iterator[Entry]:
+    """So is one that begins a title: 最大偏差 is not just any 偏差."""
+    common, pieces = common_words(), tuple(piece for piece in PIECE.findall(title) if piece.strip())
+    first = common.get(pieces[:2], ()) if not title[:2].isascii() else ()
+    for size in range(3, _LONGEST + 1) if first and not any(word.name for word in first) else ():
+        if (second := common.get(pieces[2:size])) and all(word.name for word in second):
+            yield pieces[:size], (Word(Kind.NAME, "".join(pieces[:2])), *second)
 
 
 def _chinese_names(title: str) -> Iterator[Entry]:

@@ -548,3 +548,47 @@ def test_a_comparison_with_a_way_of_guessing_is_not_the_students_guess():
 def test_folds_are_no_factor():
     facts = lesson("K", 4, 12, result("a", "Accuracy", "准确率", 0.871, 0.902))
     assert passes("12 folds instead of 4 folds, accuracy 0.871 → 0.902", facts)
+
+
+@pytest.mark.parametrize(
+    ("layout", "true", "false"),
+    [
+        ("the same as the {} error", "ridge", "naive"),
+        ("the same error as the {} model", "ridge", "naive"),
+        ("as large as the {} error", "ridge", "naive"),
+        ("and the naive error is {} as large as the ridge error", "twice", "three times"),
+        ("as the tree error {}", "rose", "fell"),
+    ],
+)
+def test_as_compares_unless_it_begins_a_reason(layout, true, false):
+    facts = lesson(
+        *("DEPTH", 6, 2),
+        result("a", "Tree error", "", 31.5, 44.2),
+        result("b", "Ridge error", "", 44.2, 44.2),
+        result("c", "Naive error", "", 89.1, 89.1),
+    )
+    record = "DEPTH 6 → 2. The tree error is 44.2, " + layout
+    assert passes(record.format(true), facts)
+    assert not passes(record.format(false), facts)
+
+
+@pytest.mark.parametrize(
+    ("layout", "true", "false"),
+    [("最大误差也{}了", "增大", "减小"), ("the error on large shops {}", "rose", "fell")],
+)
+def test_a_title_may_begin_with_a_word_of_size(layout, true, false):
+    facts = lesson(
+        *("GAIN", 0.3, 0.7),
+        result("a", "Overall error", "总体误差", 5.62, 4.17),
+        result("b", "Error on large shops", "最大误差", 9.35, 12.8),
+        result("c", "Error on small shops", "最小误差", 3.35, 2.8),
+    )
+    record = "0.3 → 0.7, overall error 5.62 → 4.17, " + layout
+    assert passes(record.format(true), facts)
+    assert not passes(record.format(false), facts)
+
+
+def test_names_with_slashes_keep_their_order_after_a_value_of_the_knob():
+    record = "K=3 时训练/测试为 0.9875/0.924，K=9 时为 {}"
+    assert passes(record.format("0.9125/0.876"), NEIGHBOURS)
+    assert not passes(record.format("0.876/0.9125"), NEIGHBOURS)

@@ -70,7 +70,7 @@ class Claim:
         if not after or not after.values:
             return []
         is_led = any(phrase.at < after.values[0].at for phrase in after.phrases)
-        is_apart = is_led or after.ways or after.opener is K.STOP
+        is_apart = is_led or after.ways or after.opener in (K.STOP, K.WHEN)
         return self._tied_in(after) if after.opener in (K.OPEN, K.COLON) or not is_apart else []
 
     @cached_property

@@ -119,7 +119,9 @@ def _is_circumstance(claim: Claim, value: Value) -> bool:
     It may be a total, what a run was made with, a measurement, or a value of a row that is named.
     """
     facts, words = claim.reading.facts, claim.statement.words
-    if facts.is_knob(value.numeral) or any(peer not in claim.loose for peer in value.peers):
+    tied = (claim.reading.ties.results.get(peer) for peer in value.peers)
+    is_beside_result = any(own and not own[0].is_setting for own in tied)
+    if facts.is_knob(value.numeral) or is_beside_result or set(value.peers) & set(claim.settings):
         return False
     before, after = kind_at(words, value.at - 1), skip(words, value.at + 1, NOUNS | {K.POINTS})
     part_at = value.at - 2 if before is K.OF else after  # "9 of 45", or 45朵里9朵

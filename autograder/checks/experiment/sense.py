@@ -140,7 +140,6 @@ def _names_other_knob(claim: Claim) -> bool:
 def _is_manner(claim: Claim, way: Way) -> bool:
     """Whether it only helps another word, or a number, to say something."""
     statement, kinds = claim.statement, {other.kind for other in claim.ways}
-    amounts = [value.numeral for value in claim.loose if value.is_distance]
     if way.kind in STATES:  # "It converged faster", "it reports 1 problem", "I found that"
         heading = (
             claim.glossed
@@ -154,9 +153,7 @@ def _is_manner(claim: Claim, way: Way) -> bool:
         is_verb = way.kind is K.FOUND and way in statement.ways and is_other
         return bool(is_counted or is_verb) or not holders_of(claim, way)
     if way.negated:  # "It did not double" is checked as an amount.
-        return bool(amounts)
-    if way.kind is K.EQUAL:  # "Twice as large as before"
-        return any(numeral.is_factor for numeral in amounts)
+        return any(value.is_distance for value in claim.loose)
     if way.kind is K.CHANGED:  # "I changed it"
         has_subject = claim.named or statement.is_of_all or K.REST in statement.kinds
         is_told = (

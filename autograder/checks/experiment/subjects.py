@@ -54,7 +54,8 @@ class _Search:
         if self.is_plural and self.claim.tied[1:] and self.way.at > statement.values[-1].at:
             return _each(self.claim.tied)  # "The mean (6.5) and the spread (2.8) both stayed"
         named = list(filter(all, (self._named(phrase) for phrase in phrases if phrase)))
-        if K.REST in statement.kinds:
+        rest = (at for at, word in enumerate(statement.words) if word.kind is K.REST)
+        if not all(map(statement.rival_at, rest)):
             return _each(self._rest([m for own in named[:1] for subject in own for m in subject]))
         if named and len(named[0]) > 1:
             return named[0]

@@ -37,7 +37,7 @@ class Ties:
     _named: set[str] = field(default_factory=set)
     _last_phrase: Phrase | None = None
     _listed: dict[Statement, Phrase] = field(default_factory=dict)
-    """For a statement with no names, the list of them before it: "A and B fell, from 3 and 4"."""
+    """For a statement that names no result, the list before it: "A and B fell, from 3 and 4"."""
 
     @property
     def given(self) -> set[Measure]:
@@ -54,8 +54,8 @@ class Ties:
 
     def read(self, statement: Statement) -> None:
         if statement.opener is K.STOP:
-            self._recent, self._sentence, self._last_phrase = [], [], None
-        if statement.phrases:
+            self._recent, self._sentence = [], []
+        if statement.names - self.measures.knob_names:
             self._last_phrase = statement.phrases[-1]
         elif self._last_phrase and self._last_phrase.subjects[1:]:
             self._listed[statement] = self._last_phrase
