@@ -7,6 +7,7 @@ from enum import Enum, auto
 from autograder.records.context import IsSetting
 from autograder.records.kinds import (
     DEGREES,
+    DIRECTIONS,
     EXTREMES,
     FOREIGN,
     JOINS,
@@ -193,7 +194,17 @@ def _with_rivals(clause: list[Word]) -> list[Word]:
             has_rival = any(w.kind is K.THAN for w in words[:-2])
             words += [] if has_rival else [Word(K.THAN, span=word.span)]
         words.append(word)
+        if word.kind is K.NOT and _falls_short(clause, at):
+            words.append(Word(K.THAN, span=word.span))
     return words or clause
+
+
+def _falls_short(clause: list[Word], at: int) -> bool:
+    """As in 没有原来好, which ends in an adjective of one character."""
+    end = skip(clause, at + 1, NOUNS | TIMES)
+    if end == at + 1 or kind_at(clause, end) not in DIRECTIONS or clause[end].is_english:
+        return False
+    return clause[end].span[1] - clause[end].span[0] == 1
 
 
 def _means_than(clause: list[Word], at: int) -> bool:
@@ -201,6 +212,9 @@ def _means_than(clause: list[Word], at: int) -> bool:
     end = skip(clause, at + 1, NOUNS | TIMES | DEGREES | {K.NUMBER, K.IDLE, K.OF, K.LENGTH, K.NOT})
     if word.kind is K.WITH:  # 和原来一样
         return kind_at(clause, end) in LIKENESSES
+    if word.kind is K.VERSUS and kind_at(clause, at + 1) in NOUNS | TIMES:  # "Compared to it"
+        kinds = {other.kind for other in clause}
+        return bool(kinds & DIRECTIONS) and kinds.isdisjoint({K.NUMBER, K.THAN})
     if word.kind is K.AS and any(other.kind is K.EQUAL for other in clause[:at]):
         return True  # "The same error as"
     if word.kind in (K.AS, K.TO, K.FROM) and kind_at(clause, at - 1) in LIKENESSES:

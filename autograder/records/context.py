@@ -7,8 +7,10 @@ from autograder.records.kinds import (
     DEGREES,
     DIRECTIONS,
     EXTREMES,
+    FALLS,
     JOINS,
     NOUNS,
+    RISES,
     TIMES,
     WAYS,
     Word,
@@ -105,7 +107,8 @@ _RULES = {  # The first that fits counts.
 def settled(words: list[Word], labels: set[str], is_setting: IsSetting) -> list[Word]:
     """`labels` has the numbers that are part of a title, as in "within 1%" or "at depth 3"."""
     kept: list[Word] = []
-    words = list(_without_brackets(list(_with_moods(list(_with_parts(words))))))
+    for step in (_with_parts, _with_moods, _with_merits, _without_brackets):
+        words = list(step(words))
     for at, word in enumerate(words):
         before = kept[-1] if kept else Word(K.STOP)
         following = words[(start := skip(words, at + 1, {K.IDLE})) : start + 3]
@@ -120,8 +123,8 @@ def settled(words: list[Word], labels: set[str], is_setting: IsSetting) -> list[
             word = Word(
                 K.NUMBER, numeral=Numeral("100%", 100, percent=True, casual=True), span=word.span
             )
-        if (before.kind, word.kind, kind_at(following, 0)) == (K.NOT, K.NOT, K.FOUND):
-            kept.pop()  # 不成立 is "not not tripped".
+        if before.kind is word.kind is K.NOT and kind_at(following, 0) in (K.FOUND, K.CLOSE):
+            kept.pop()  # 不成立 is "not not tripped", and "not far" is "not not close".
         elif word.kind is not K.IDLE or before.kind is K.NUMBER is kind_at(following, 0):
             kept.append(word)  # An idle word is kept to show that "15 gave 45" is no list.
     return kept
@@ -168,9 +171,9 @@ def _is_determiner(numeral: Numeral, before: K, following: list[Word]) -> bool:
     if names and names[-1] in counted():
         return False
     after = kind_at(following, 0)
-    if (
-        before in (K.ALL, K.SOME) and after not in DIRECTIONS - {K.DOWN, K.UP}
-    ) or after in EXTREMES | {K.ALL}:
+    if before in EXTREMES or after in EXTREMES | {K.ALL}:  # "The worst of the three"
+        return True
+    if before in (K.ALL, K.SOME) and after not in DIRECTIONS - {K.DOWN, K.UP}:
         return True
     leads = WAYS | {K.FROM, K.TO, K.BY, K.IS, K.WAS, K.STILL, K.ONLY, K.ABOUT, K.NEW}
     is_level = before in leads or (before is K.NAME and numeral.value > 1)
@@ -198,7 +201,7 @@ def _with_parts(words: list[Word]) -> Iterator[Word]:
 
 def _with_moods(words: list[Word]) -> Iterator[Word]:
     """ "Would" supposes only after an "if". "Actually" ends a guess, with or without a comma."""
-    supposes = guesses = False
+    supposes = guesses = has_guessed = False
     for word in words:
         kind = word.kind
         supposes = kind is K.IF or (supposes and kind is not K.STOP)
@@ -206,8 +209,23 @@ def _with_moods(words: list[Word]) -> Iterator[Word]:
             kind = K.GUESS if supposes or guesses else K.SO if word.is_english else K.IDLE
         elif kind is K.ACTUALLY:
             kind = K.BUT if guesses else K.IDLE
+        elif kind is K.CAME_TRUE:
+            kind = K.LIKEWISE if has_guessed else K.AGREES
+        has_guessed = kind is K.GUESS or (has_guessed and kind is not K.STOP)
         guesses = kind is K.GUESS or (guesses and kind not in (K.STOP, K.COMMA, K.BUT))
         yield word if kind is word.kind else replace(word, kind=kind)
+
+
+def _with_merits(words: list[Word]) -> Iterator[Word]:
+    """ "Performance dropped" and "a drop in performance" say that it got worse."""
+    between = DEGREES | {K.IDLE, K.BY, K.AT, K.NOT, K.WAS, K.IS, K.LIKEWISE, K.ONLY}
+    merits = [at for at, word in enumerate(words) if word.kind is K.MERIT]
+    after = {skip(words, at + 2, between) for at in merits}
+    for at, word in enumerate(words):
+        if word.kind in RISES | FALLS and (at in after or skip(words, at + 1, between) in merits):
+            yield replace(word, kind=K.BETTER if word.kind in RISES else K.WORSE)
+        elif word.kind is not K.MERIT:
+            yield word
 
 
 def _without_brackets(words: list[Word]) -> Iterator[Word]:

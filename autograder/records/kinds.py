@@ -70,6 +70,8 @@ class Kind(Enum):
     """"Down", but after a way it is the opposite of `MOST`."""
     ONLY = auto()
     LIKEWISE = auto()
+    MERIT = auto()
+    """"Performance", which goes up when an error goes down."""
     MAGNITUDE = auto()
     OLD = auto()
     NEW = auto()
@@ -117,6 +119,8 @@ class Kind(Enum):
     ACTUALLY = auto()
     GUESS = auto()
     AGREES = auto()
+    CAME_TRUE = auto()
+    """After a guess, it says all that the guess did."""
     DEED = auto()
     ME = auto()
 

@@ -19,6 +19,7 @@ from autograder.checks.experiment.subjects import subjects_of
 from autograder.checks.experiment.truth import holders_of, is_only_change, way_holds
 from autograder.records.clauses import Mood
 from autograder.records.kinds import (
+    DEGREES,
     DIRECTIONS,
     EXTREMES,
     FOREIGN,
@@ -28,6 +29,7 @@ from autograder.records.kinds import (
     STATES,
     TIMES,
     kind_at,
+    skip,
 )
 from autograder.records.kinds import Kind as K
 from autograder.records.statements import OUTCOMES, Statement, Value, Way
@@ -225,7 +227,8 @@ def _is_unread(claim: Claim, is_checked: bool) -> bool:
     if statement.mood is Mood.EXPLANATION:
         return bool(claim.named_kinds) and K.ALL in kinds and not (is_checked or statement.values)
     is_sweeping = K.ALL in kinds and statement.names - {"rows"} and K.ME not in kinds
-    if kinds & (_DEEDS | {K.AGREES}) and not is_sweeping:
+    is_of_guess = K.AGREES in kinds and not _is_likened(claim)
+    if (kinds & _DEEDS or is_of_guess) and not is_sweeping:
         return False
     is_every = first.kind is K.ALL and first.is_english and not first.size
     if is_every and kind_at(statement.words, 1) in FOREIGN and not claim.ways:
@@ -242,6 +245,15 @@ def _is_unread(claim: Claim, is_checked: bool) -> bool:
     return unknown >= (1 if is_claim else _INTERJECTION)
 
 
+def _is_likened(claim: Claim) -> bool:
+    """Whether "like" brings in another result or the other run, and not a guess."""
+    words = claim.statement.words
+    at = skip(words, 0, DEGREES | {K.ONLY})
+    is_led = kind_at(words, at) is K.AGREES and words[at].is_english
+    is_other = kind_at(words, at + 1) in (K.NAME, K.OLD)
+    return is_led and is_other and "prediction" not in claim.statement.names
+
+
 def _is_left_open(claim: Claim) -> bool:
     """ "The spread followed" says something of a result, and we do not know what."""
     statement, kinds = claim.statement, claim.statement.kinds
@@ -252,8 +264,11 @@ def _is_left_open(claim: Claim) -> bool:
         return False
     names = statement.names - UNITS - PARTS - claim.measures.knob_names - OUTCOMES
     is_it = statement.words[0].kind is K.IT and statement.opener is K.STOP
+    is_last = claim.following is None or claim.following.opener is K.STOP
+    is_of_past = K.OLD in kinds and K.NEW not in kinds and is_last and not statement.ends_line
     return bool(
         is_it
+        or (is_of_past and statement.opener is not K.STOP)
         or (names and not all(m.is_setting for m in claim.named))
         or (statement.names and kinds & _AGAIN)
     )

@@ -236,7 +236,11 @@ class _Search:
         # 都 may be said of one thing.
         least = count or 1 + claim.statement.words[self.way.at].is_english
         given = [m for m in claim.measures.results if m in claim.reading.ties.given]
-        return every if len(every) >= least else cited or given or claim.measures.results
+        if len(every) >= least:
+            return every
+        kin = cited[-1:] + [m for own in cited[-1:] for m in claim.measures.siblings(own)]
+        pools = (own for own in (cited, given, kin) if len(own) >= max(count, 1))
+        return next(pools, claim.measures.results)
 
     def _rest(self, named: list[Measure]) -> list[Measure]:
         """Those that the record says nothing else about."""
