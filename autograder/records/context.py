@@ -194,7 +194,8 @@ def _with_parts(words: list[Word]) -> Iterator[Word]:
         elif word.kind is K.OF:
             after = kind_at(words, skip(words, at + 1, {K.IDLE}))
             has_total = kind_at(words, at - 1) is K.NUMBER is after  # "15 of the 45"
-            yield word if has_total else replace(word, kind=K.IDLE)
+            is_amount = kind_at(words, at - 1) in _MOVES and after in (K.NUMBER, K.ABOUT)
+            yield word if has_total else replace(word, kind=K.BY if is_amount else K.IDLE)
         else:
             yield word
 

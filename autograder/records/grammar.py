@@ -76,9 +76,10 @@ class _Reader:
             or (kind_at(words, before - 1) is K.NAME and words[before].is_english)
         ):
             return True
-        follows_way = kind_at(words, before) in DIRECTIONS and not words[before].is_english
-        if follows_way and not (value.is_source or value.peers[1:]):
-            return True  # 增加17个
+        if kind_at(words, before) in DIRECTIONS and not (value.is_source or value.peers[1:]):
+            is_share = numeral.percent and words[before].kind in RISES | FALLS and not value.bound
+            if is_share or not words[before].is_english:
+                return True  # "A drop of 5%", or 增加17个
         if K.POINTS in marks and (
             statement.ways or statement.rivals or K.VERSUS not in statement.kinds
         ):

@@ -32,7 +32,8 @@ def movers_of(claim: Claim, value: Value) -> list[Measure]:
         return []
     if is_denied:  # "It did not double"
         value = replace(value, bound=K.UP if value.bound is K.DOWN else K.DOWN)
-    if numeral.is_factor and statement.rivals and K.BY not in value.marks:
+    is_of_other = statement.rivals or (K.OLD in value.marks and not own)
+    if numeral.is_factor and is_of_other and K.BY not in value.marks:
         value = replace(value, marks=value.marks | {K.TO})  # "Half of what it was"
     is_bare = numeral.times and not (own or statement.rivals)  # "A factor of 2"
     follows_fall = is_bare and claim.topic.way is not None and claim.topic.way.kind in FALLS
@@ -50,7 +51,9 @@ def movers_of(claim: Claim, value: Value) -> list[Measure]:
         is_count = not (numeral.is_factor or numeral.percent or K.POINTS in value.marks)
         fitting = list(filter(fits, subject + measures.retellings(subject * is_count)))
         if statement.ways and way.kind is K.CHANGED and numeral.digits > 1:  # "They differ by 1.4"
-            fitting = fitting or [m for m in measures.gaps if m.is_stated(value, claim.side)]
+            spoken = {*claim.topic.cited, *claim.tied, *claim.named}
+            gaps = (m for m in measures.gaps if spoken.issuperset(m.ends))
+            fitting = fitting or [m for m in gaps if m.is_stated(value, claim.side)]
         if not fitting:
             return []
         found += fitting

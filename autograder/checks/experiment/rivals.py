@@ -79,7 +79,7 @@ def _against_words(claim: Claim, way: Way, measure: Measure, rival: Rival) -> li
         return [Pair.change(measure).reversed]
     if kinds & {K.OLD, K.WAS}:
         return [Pair.change(measure)]
-    if names or kinds & FOREIGN:
+    if names or kinds & FOREIGN or kinds == {K.AT}:  # "More late than on time"
         return []
     others = preferring(measures.siblings(measure), topic.cited)  # "It is still ahead"
     others = others if way.kind in JUDGEMENTS else others + topic.last

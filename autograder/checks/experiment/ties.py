@@ -171,7 +171,8 @@ class Ties:
         own = statement.value_before(phrase)
         after = skip(words, phrase.end, {K.AT, K.FROM, K.TO, K.IS, K.COLON, K.TOPIC})
         beside = (value for value in statement.values if value is own or value.at == after)
-        if names <= measures.knob_names and any(value in self.settings for value in beside):
+        is_of_knob = statement.names_in(phrase.at, phrase.end) - UNITS <= measures.knob_names
+        if is_of_knob and any(value in self.settings for value in beside):
             return True
         if not own:
             return False
@@ -307,6 +308,9 @@ class Ties:
             is_named = names & measure.names - UNITS - PARTS  # "80" is 0.8 only of what is meant.
             other = statement.goal_of(value) or statement.source_of(value)
             return bool(is_named or (other and measure.sides_of(other))) or measure in self._recent
+        is_plain = self.results and not any(other.numeral.percent for other in self.results)
+        if numeral.percent and is_plain and not (measure.is_share or names & measure.names):
+            return False  # After "6.5 hours", "6%" is something else.
         if value.peers[1:] and numeral.step >= 1 and not names & measure.heads:
             return any(numeral.equals(measure.at(side)) for side in Side)  # Counts: 18/9/9
         if numeral.digits > 1 or numeral.step < 1 or numeral.percent or value.metres:
