@@ -178,6 +178,7 @@ def _with_rivals(clause: list[Word]) -> list[Word]:
     for at, word in enumerate(clause):
         before = words[-1] if words else Word(K.STOP)
         is_verb = len(words) > 1 and words[-2].span == before.span  # "Doubled"
+        is_verb &= not any(own.kind is K.IS for own in words[-4:-2])  # "It is about double"
         follows_factor = before.numeral and before.numeral.is_factor and not is_verb
         if follows_factor and word.is_english and word.kind in (K.ABOUT, K.EQUAL):
             continue  # "Twice as large as"

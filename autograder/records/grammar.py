@@ -73,7 +73,7 @@ class _Reader:
         if kind_at(words, before) is K.BY and (
             marks & (WAYS - STATES)
             or statement.rivals
-            or (kind_at(words, before - 1) is K.NAME and words[before].is_english)
+            or (kind_at(words, before - 1) in (K.NAME, K.STOP) and words[before].is_english)
         ):
             return True
         if kind_at(words, before) in DIRECTIONS and not (value.is_source or value.peers[1:]):

@@ -144,6 +144,10 @@ class Numeral:
         """As "2.4×", "doubled" and "half" are."""
         return self.times or (self.casual and self.percent and self.rough)
 
+    @property
+    def is_whole(self) -> bool:
+        return self.step >= 1 and not self.percent
+
     @cached_property
     def digits(self) -> int:
         """How many are significant."""

@@ -17,7 +17,7 @@ _CHINESE = f"[{''.join(_DIGITS | _UNITS)}]"
 # Chinese numerals are part of many ordinary words, so one counts only after a word of change,
 # or before a unit.
 SPELLED = (
-    rf"\b(?:(?:(?:{'|'.join(_SMALL)}) )?(?:hundred|thousand)|{'|'.join(_SMALL)}"
+    rf"(?<!non-)\b(?:(?:(?:{'|'.join(_SMALL)}) )?(?:hundred|thousand)|{'|'.join(_SMALL)}"
     rf"|(?:{'|'.join(_TENS)})(?:[- ](?:{'|'.join(_SMALL[1:10])}))?)(?=(?:fold)?\b)"
     rf"|{_CHINESE}{{1,8}}+(?=[改调换][为成到]? ?(?:{_CHINESE}|\d))"
     rf"|(?<=[从由为成到至改→>])[{''.join(_DIGITS)}十]{_CHINESE}{{0,8}}+(?![半些点样直致起])"

@@ -199,12 +199,13 @@ class Statement:
         return next((verb for verb in verbs if not self._value_after(verb)), None)
 
     def _value_after(self, phrase: Phrase) -> Value | None:
+        """A count, that is."""
         at = skip(self.words, phrase.end, {K.COLON})
-        return next((value for value in self.values if value.at == at), None)
+        return next((v for v in self.values if v.at == at and v.numeral.is_whole), None)
 
     def counts_outcome(self, value: Value) -> bool:
         """As the 3 does in "3 of 45 wrong", "wrong: 3" and 错了3朵."""
-        if value.numeral.step < 1 or value.numeral.percent or value.marks & {K.AT, K.DEED}:
+        if not value.numeral.is_whole or value.marks & {K.AT, K.DEED}:
             return False
         before = (self.words[p.end - 1] for p in self.phrases if self._value_after(p) is value)
         return bool(self._outcome_after(value)) or any(word.name in OUTCOMES for word in before)

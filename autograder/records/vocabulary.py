@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from itertools import pairwise
 
-from autograder.records.kinds import DIRECTIONS, EXTREMES, Kind, Word
+from autograder.records.kinds import DIRECTIONS, EXTREMES, WAYS, Kind, Word
 from autograder.records.numerals import Numeral, readable
 from autograder.records.text import CHINESE, fold
 from autograder.records.words import PIECE, Entries, common_words
@@ -161,12 +161,17 @@ def vocabulary_of(titles: tuple[str, ...], starter: str) -> Vocabulary:
 
 
 def _english_names(title: str) -> Iterator[Entry]:
-    """A title's uncommon words are names, as are a verb such as "stopped" and a last "lift"."""
+    """A title's uncommon words are names, as are "stopped", a last "lift" and a knob STAY."""
     for word in re.findall(r"[a-z]{1,3}\d{1,3}\b|[a-z]{2,}|^[a-z]$", title, re.ASCII):
         listed = next((form for form in _forms(word) if (form,) in common_words()), "")
         kind = common_words()[listed,][0].kind if listed else None
         if kind is Kind.IDLE and word != listed and word.endswith(("ed", "ing")):
             yield (listed,), (Word(Kind.NAME, listed),)
+        elif kind is Kind.IDLE and word != listed and title.endswith(word):
+            yield (word,), (Word(Kind.NAME, word),)
+        elif kind in WAYS and word == title:
+            yield from ((((listed + end,), common_words()[listed,])) for end in ("s", "ed", "ing"))
+            yield (word,), (Word(Kind.NAME, word),)
         elif not kind or (kind in DIRECTIONS | EXTREMES and title.endswith(word)):
             stem = word[:-1] if re.fullmatch("[a-z]{3,}[^s]s", word) else word
             yield (stem,), (Word(Kind.NAME, stem),)

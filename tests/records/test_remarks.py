@@ -1,7 +1,7 @@
-"""A short remark after a true number makes a claim of its own."""
+"""What a record adds to its numbers, such as a remark or an amount, is a claim of its own."""
 
 import pytest
-from records.test_lessons import lesson, passes, result
+from records.test_lessons import NEIGHBOURS, lesson, passes, result
 
 RIVALS = lesson(
     *("LAGS", 6, 3),
@@ -76,3 +76,63 @@ def test_columns_may_be_headed_by_a_knob_that_is_named_like_a_result():
     table = "| | TEST_SIZE=0.2 | TEST_SIZE=0.45 |\n|-|-|-|\n| Spread | {} | {} |"
     assert passes(table.format(3.417, 3.862), facts)
     assert not passes(table.format(3.862, 3.417), facts)
+
+
+@pytest.mark.parametrize(
+    ("layout", "true", "false"),
+    [
+        ("Forest MAE 38.45, formerly {}", "31.15", "42.35"),
+        ("Forest MAE {}", "38.45 vs. 31.15 before", "31.15 vs. 38.45 before"),
+        ("Forest MAE 38.45. Linear MAE 81.75 is about {} forest MAE", "double", "triple"),
+        ("Forest MAE rose by 7.3, and by {} for the linear model", "39.4", "7.3"),
+        ("Forest MAE rose by 7.3, and by {}", "39.4 for the linear model", "4.2 for the naive one"),
+        ("森林 MAE 38.45，线性 MAE 81.75，二者相差 {}", "43.3", "54.6"),
+    ],
+)
+def test_what_leans_on_the_words_before_it(layout, true, false):
+    assert passes("LAGS 6 → 3. " + layout.format(true), RIVALS)
+    assert not passes("LAGS 6 → 3. " + layout.format(false), RIVALS)
+
+
+@pytest.mark.parametrize(
+    ("new", "amount", "is_true"),
+    [(8.17, "nearly an hour", True), (7.42, "nearly an hour", False), (7.42, "a day", False)],
+)
+def test_an_amount_with_no_digits_is_still_a_claim(new, amount, is_true):
+    facts = lesson("CAP", 12, 30, result("a", "Mean wait", "", 7.25, new))
+    assert passes(f"CAP 12 → 30. The mean wait rose by {amount}, to {new}", facts) == is_true
+
+
+def test_a_title_may_be_a_word_that_means_something_else():
+    facts = lesson(
+        *("DROP", 0.1, 0.4),
+        result("a", "Kernel switches", "", 14, 37),
+        result("b", "Kernel accuracy", "", 0.912, 0.847),
+        result("c", "Non-zero terms", "", 310, 204),
+    )
+    record = "DROP 0.1 → 0.4. Non-zero terms: 310 → 204. 37 switches. Accuracy {} to 0.847"
+    assert passes(record.format("dropped"), facts)
+    assert not passes(record.format("rose"), facts)
+
+
+def test_an_accuracy_that_stayed_is_not_taken_for_the_rest_of_an_error_that_moved():
+    facts = lesson(
+        *("HEAT", 1.5, 4.5),
+        result("a", "Accuracy", "", 0.7125, 0.7125),
+        result("b", "Calibration error", "", 0.1875, 0.0425),
+    )
+    record = "HEAT 1.5 → 4.5. Accuracy {}, calibration error 0.1875 → 0.0425"
+    assert passes(record.format(0.7125), facts)
+    assert not passes(record.format(0.7325), facts)
+
+
+@pytest.mark.parametrize(
+    ("layout", "true", "false"),
+    [
+        ("it gets {} of 250 test rows right (0.876)", 219, 231),
+        ("test accuracy 0.876, {} more mistakes out of 250", 12, 31),
+    ],
+)
+def test_counts_beside_an_accuracy(layout, true, false):
+    assert passes("K 3 → 9. " + layout.format(true), NEIGHBOURS)
+    assert not passes("K 3 → 9. " + layout.format(false), NEIGHBOURS)

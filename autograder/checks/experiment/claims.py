@@ -118,6 +118,8 @@ class Claim:
             and not (self.loose or (K.UNKNOWN in kinds and not negated))
         ):
             return [Way(end, K.FOUND, negated)]  # "No problems"
+        if statement.words[0].kind is K.BY and self.loose and (way := self.topic.way):
+            return [Way(0, way.kind, way.negated)]  # "… and by 17 for the tree"
         if statement.values:
             return []
         if self.named_kinds & counted() and statement.negated and K.NEW not in kinds:

@@ -77,7 +77,7 @@ def totals_of(share: Measure, results: Sequence[Measure], numerals: Sequence[Num
         if "rows" in rows.heads and rows.names - UNITS <= share.names:
             return rows.old, rows.new
     old, new = (_denominator(share.at(side)) for side in Side)
-    whole = (int(n.value) for n in numerals if n.step >= 1 and not n.percent)
+    whole = (int(n.value) for n in numerals if n.is_whole)
     given, common = [number for number in whole if number in _TOTALS], math.lcm(old, new)
     both, before, after = (
         min((number for number in given if own > 1 and number % own == 0), default=math.nan)

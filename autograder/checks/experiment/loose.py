@@ -85,7 +85,10 @@ def is_aside(claim: Claim, value: Value) -> bool:
     statement, facts, numeral = claim.statement, claim.reading.facts, value.numeral
     is_total = numeral.value in claim.measures.totals and not numeral.is_factor
     is_end = value.side and len(value.peers) == 1
-    if is_total and not is_end and any(measure.heads & OUTCOMES for measure in claim.tied):
+    is_counted = any(m.heads & OUTCOMES for m in claim.tied) or any(
+        other.is_distance and statement.names & OUTCOMES for other in statement.values
+    )
+    if is_total and not is_end and is_counted:
         return True  # The 45 in "5 of 45 wrong".
     if value.is_distance:
         return _is_idle_factor(claim, value)

@@ -216,6 +216,8 @@ def _is_unread(claim: Claim, is_checked: bool) -> bool:
         statement.names
     ):
         return True
+    if claim.ways and statement.mood is not Mood.EXPLANATION and _has_unread_amount(statement):
+        return True
     has_two = sum(way.kind in DIRECTIONS for way in claim.ways) > 1  # "The gain is bigger than"
     if (
         statement.rivals
@@ -243,6 +245,14 @@ def _is_unread(claim: Claim, is_checked: bool) -> bool:
     unknown = sum(1 + word.is_english for word in statement.words if word.kind is K.UNKNOWN)
     is_claim = has_noun or statement.ways or kinds & {K.IT, K.ALL, K.MUCH, K.SLIGHTLY}
     return unknown >= (1 if is_claim else _INTERJECTION)
+
+
+def _has_unread_amount(statement: Statement) -> bool:
+    """As in "it rose by nearly a day"."""
+    words = statement.words
+    places = (at for at, word in enumerate(words) if word.kind is K.BY and word.is_english)
+    follows = {kind_at(words, skip(words, at + 1, {K.ABOUT, K.ONLY})) for at in places}
+    return not (follows.isdisjoint({K.TOPIC, K.UNKNOWN, K.LENGTH, K.POINTS}) or statement.rivals)
 
 
 def _is_likened(claim: Claim) -> bool:

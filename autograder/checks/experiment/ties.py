@@ -260,7 +260,8 @@ class Ties:
             meant = [m for m in meant if m not in counts or m.outcome in cited]
         if len(value.peers) > 1 or statement.kinds & {K.STILL, K.SAME, K.EQUAL}:
             return meant
-        moved = [m for m in meant if m.moved]
+        has_result = any(m.role is Role.RESULT for m in meant)
+        moved = [m for m in meant if m.moved and not (has_result and m in counts)]
 
         def is_named(own: Measure) -> bool:
             return all((own.names - m.names) & self._named for m in moved if m.heads & own.heads)

@@ -30,6 +30,8 @@ def way_holds(claim: Claim, way: Way, movers: list[Measure]) -> bool | None:
         return not any(m.moved for m in claim.measures.results if m not in given and not m.is_item)
     if way.kind is K.SAME and not way.negated and _gives_both_ends(claim):
         return True
+    if way.kind is K.CHANGED and not way.negated and any(m.ends for m in movers):
+        return True  # "The two differ by 3.6"
     subjects = subjects_of(claim, way)
     if movers and len(subjects) < 2:
         is_apart = way.kind in (K.CHANGED, K.WORSE) and not any(m.gain for m in movers)

@@ -12,7 +12,7 @@ from autograder.records.statements import Value, Way
 _ALIKE, _CLOSE, _SLIGHT, _CLEAR, _MUCH = 0.05, 0.1, 0.3, 0.05, 0.12
 _SHARE_WEIGHT = 3
 """An accuracy that moves by ten points has moved as far as an error that moves by 30%."""
-_ROUGH = 0.15
+_ROUGH, _ONE = 0.15, 0.4
 
 
 @dataclass(frozen=True)
@@ -106,6 +106,8 @@ def is_amount(value: Value, pair: Pair, is_directed: bool) -> bool:
     slack = numeral.step * (1.001 if numeral.step < 1 and numeral.digits > 1 else 0.75)
     if numeral.times and numeral.step >= 1:
         slack = min(slack, _ROUGH * numeral.value)
+    elif numeral.casual and numeral.value == 1:  # "An hour"
+        slack = _ONE
     slack = max(slack, _ROUGH * numeral.value * is_rough)
     return any(abs(number - numeral.value) <= slack for number in numbers)
 
