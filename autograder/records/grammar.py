@@ -185,7 +185,10 @@ class _Reader:
                 value.peers.append(value)
         ways = self.statement.ways
         is_denied = ways and ways[-1].negated and ways[-1].kind in marks
-        if is_denied and kind_at(words, at - 1) is K.TO and K.FROM not in self.statement.kinds:
+        if is_denied and value.bound is K.DOWN and K.TO in marks:
+            ways.pop()  # "It did not fall below 40"
+            value.bound = K.UP
+        elif is_denied and kind_at(words, at - 1) is K.TO and K.FROM not in self.statement.kinds:
             ways.pop()  # "It did not fall to 40"
             marks.add(K.NOT)
         values.append(value)

@@ -136,3 +136,17 @@ def test_an_accuracy_that_stayed_is_not_taken_for_the_rest_of_an_error_that_move
 def test_counts_beside_an_accuracy(layout, true, false):
     assert passes("K 3 → 9. " + layout.format(true), NEIGHBOURS)
     assert not passes("K 3 → 9. " + layout.format(false), NEIGHBOURS)
+
+
+@pytest.mark.parametrize(
+    ("layout", "true", "false"),
+    [
+        ("test accuracy fell below {}", "90%", "half"),
+        ("test accuracy never dropped below {}", "0.8", "0.9"),
+        ("测试准确率跌破了{}", "九成", "一半"),
+    ],
+)
+def test_falling_below_a_share_is_not_falling_by_less_than_it(layout, true, false):
+    record = "K 3 → 9. Training accuracy 0.9875 → 0.9125, " + layout
+    assert passes(record.format(true), NEIGHBOURS)
+    assert not passes(record.format(false), NEIGHBOURS)
