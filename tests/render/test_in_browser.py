@@ -193,6 +193,7 @@ def test_a_search_ignores_accents_and_survives_back(tab, tmp_path):
         assert page.locator("#roll tbody a:visible").all_inner_texts() == [found]
     page.fill("#search", "maria")
     page.click("#roll tbody a:visible")
+    page.wait_for_url("**/students/1.html")
     page.go_back()
     assert page.input_value("#search") == "maria"
     assert page.locator("#roll tbody a:visible").all_inner_texts() == ["1"]
