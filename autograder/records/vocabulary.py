@@ -170,7 +170,7 @@ def _english_names(title: str) -> Iterator[Entry]:
         elif kind is Kind.IDLE and word != listed and title.endswith(word):
             yield (word,), (Word(Kind.NAME, word),)
         elif kind in WAYS and word == title:
-            yield from ((((listed + end,), common_words()[listed,])) for end in ("s", "ed", "ing"))
+            yield from (((listed + end,), common_words()[listed,]) for end in ("s", "ed", "ing"))
             yield (word,), (Word(Kind.NAME, word),)
         elif not kind or (kind in DIRECTIONS | EXTREMES and title.endswith(word)):
             stem = word[:-1] if re.fullmatch("[a-z]{3,}[^s]s", word) else word

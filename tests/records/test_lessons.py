@@ -8,24 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from records.small import seen
+from records.paper import NEIGHBOURS, lesson, passes, result
 
-from autograder.checks.experiment.facts import Facts, Outcome
-from autograder.checks.experiment.knobs import Turn
 from autograder.checks.experiment.quotes import Quoting, tally
-from autograder.checks.experiment.recorded import judge_values
-from autograder.checks.finding import Cause
-from autograder.tables import Knob, Quantity
-
-
-def result(probe, en, zh, old, new, **more):
-    return Outcome(Quantity(probe=probe, title={"en": en, "zh": zh}, **more), seen(old), seen(new))
-
-
-def lesson(knob, old, new, *outcomes, unmoved=()):
-    turn = Turn(Knob(probe=knob), seen(old), seen(new))
-    return turn, Facts(outcomes, turn.setting, constants=[60, 90, 250], unmoved=unmoved)
-
 
 SCREENING = lesson(
     *("CUT", 0.6, 0.35),
@@ -35,12 +20,6 @@ SCREENING = lesson(
     result("fp", "False positives", "假阳性数", 4, 13),
     unmoved=[result("PENALTY", "the penalty", "惩罚", 2.5, 2.5)],
 )
-NEIGHBOURS = lesson(
-    *("K", 3, 9),
-    result("test_acc", "Test accuracy", "测试准确率", 231 / 250, 219 / 250),
-    result("train_acc", "Training accuracy", "训练准确率", 0.9875, 0.9125),
-    result("n_train", "Training rows", "训练行数", 80, 80),
-)
 CODEBOOK = lesson(
     *("COLOURS", 16, 4),
     result("kept_pct", "Detail kept", "细节保留率", 91.37, 68.52, better="higher"),
@@ -48,12 +27,6 @@ CODEBOOK = lesson(
     result("n_sv", "Support pixels", "支持像素数", 412, 166),
     result("span", "Band width", "色带宽度", 7.45, 19.62),
 )
-
-
-def passes(record, lesson):
-    turn, facts = lesson
-    values = judge_values(turn, record, "", facts.outcomes)
-    return values.cause is Cause.RIGHT and tally(record, facts).quoting is Quoting.REAL
 
 
 @pytest.mark.parametrize(

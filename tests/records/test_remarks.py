@@ -1,7 +1,7 @@
 """What a record adds to its numbers, such as a remark or an amount, is a claim of its own."""
 
 import pytest
-from records.test_lessons import NEIGHBOURS, lesson, passes, result
+from records.paper import NEIGHBOURS, lesson, passes, result
 
 RIVALS = lesson(
     *("LAGS", 6, 3),

@@ -32,15 +32,15 @@ def movers_of(claim: Claim, value: Value) -> list[Measure]:
         return []
     if is_denied:  # "It did not double"
         value = replace(value, bound=K.UP if value.bound is K.DOWN else K.DOWN)
-    is_of_other = statement.rivals or (K.OLD in value.marks and not own)
-    if numeral.is_factor and is_of_other and K.BY not in value.marks:
+    looks_back = K.OLD in value.marks and not (own or statement.rivals)  # "It was twice as large"
+    if numeral.is_factor and (statement.rivals or looks_back) and K.BY not in value.marks:
         value = replace(value, marks=value.marks | {K.TO})  # "Half of what it was"
     is_bare = numeral.times and not (own or statement.rivals)  # "A factor of 2"
     follows_fall = is_bare and claim.topic.way is not None and claim.topic.way.kind in FALLS
 
     def fits(measure: Measure) -> bool:
         pairs = pairs_of(claim, way, measure)
-        if K.OLD in value.marks and not (own or statement.rivals):  # "It was twice as large"
+        if looks_back:
             pairs += [pair.reversed for pair in pairs]
         is_directed = way.kind in DIRECTIONS or measure.role is Role.KNOB
         readings = {is_directed, is_directed or follows_fall}
@@ -51,13 +51,18 @@ def movers_of(claim: Claim, value: Value) -> list[Measure]:
         is_count = not (numeral.is_factor or numeral.percent or K.POINTS in value.marks)
         fitting = list(filter(fits, subject + measures.retellings(subject * is_count)))
         if statement.ways and way.kind is K.CHANGED and numeral.digits > 1:  # "They differ by 1.4"
-            spoken = {*claim.topic.cited, *claim.tied, *claim.named}
-            gaps = (m for m in measures.gaps if spoken.issuperset(m.ends))
-            fitting = fitting or [m for m in gaps if m.is_stated(value, claim.side)]
+            fitting = fitting or _gaps_of(claim, value)
         if not fitting:
             return []
         found += fitting
     return found
+
+
+def _gaps_of(claim: Claim, value: Value) -> list[Measure]:
+    """Those of this size, between results that the record has spoken of."""
+    spoken = {*claim.topic.cited, *claim.tied, *claim.named}
+    gaps = (gap for gap in claim.measures.gaps if spoken.issuperset(gap.ends))
+    return [gap for gap in gaps if gap.is_stated(value, claim.side)]
 
 
 def _subjects(claim: Claim, way: Way, value: Value) -> list[Subject]:
@@ -85,9 +90,8 @@ def is_aside(claim: Claim, value: Value) -> bool:
     statement, facts, numeral = claim.statement, claim.reading.facts, value.numeral
     is_total = numeral.value in claim.measures.totals and not numeral.is_factor
     is_end = value.side and len(value.peers) == 1
-    is_counted = any(m.heads & OUTCOMES for m in claim.tied) or any(
-        other.is_distance and statement.names & OUTCOMES for other in statement.values
-    )
+    counts_change = statement.names & OUTCOMES and any(v.is_distance for v in statement.values)
+    is_counted = counts_change or any(measure.heads & OUTCOMES for measure in claim.tied)
     if is_total and not is_end and is_counted:
         return True  # The 45 in "5 of 45 wrong".
     if value.is_distance:

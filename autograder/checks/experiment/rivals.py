@@ -4,7 +4,7 @@ from autograder.checks.experiment.claims import Claim
 from autograder.checks.experiment.measure import PARTS, UNITS, Measure, Role, preferring
 from autograder.checks.experiment.subjects import subjects_of
 from autograder.checks.experiment.ways import Pair, number_of
-from autograder.records.kinds import FOREIGN, JUDGEMENTS, LIKENESSES
+from autograder.records.kinds import FOREIGN, JUDGEMENTS, LIKENESSES, kind_at
 from autograder.records.kinds import Kind as K
 from autograder.records.statements import Rival, Side, Value, Way
 
@@ -25,12 +25,23 @@ def pairs_of(claim: Claim, way: Way, measure: Measure) -> list[Pair]:
     return _against_words(claim, way, measure, rival)
 
 
-def against_all(claim: Claim, measure: Measure) -> list[Pair]:
+def against_all(claim: Claim, way: Way, measure: Measure) -> list[Pair]:
     """The best tree is so among the trees, and on the same rows."""
+    if _is_among_runs(claim, way):
+        pair = Pair.change(measure)
+        return [pair if claim.side is Side.NEW else pair.reversed]
     own = claim.statement.names & measure.names - measure.heads - PARTS
     others = claim.measures.siblings(measure, without=own)
     alike = [m for m in others if m.names & PARTS == measure.names & PARTS]
     return _against(claim, measure, alike or others)
+
+
+def _is_among_runs(claim: Claim, way: Way) -> bool:
+    """ "Its best" and "4 is the better window" set no result against another."""
+    statement, knob = claim.statement, claim.measures.knob_names
+    is_own = kind_at(statement.words, way.at - 1) is K.IT
+    is_of_knob = statement.names and statement.names <= knob and not claim.tied
+    return bool(is_own or is_of_knob) and way.kind in JUDGEMENTS
 
 
 def _against(

@@ -275,10 +275,10 @@ def _is_left_open(claim: Claim) -> bool:
     names = statement.names - UNITS - PARTS - claim.measures.knob_names - OUTCOMES
     is_it = statement.words[0].kind is K.IT and statement.opener is K.STOP
     is_last = claim.following is None or claim.following.opener is K.STOP
-    is_of_past = K.OLD in kinds and K.NEW not in kinds and is_last and not statement.ends_line
+    trails = is_last and statement.opener is not K.STOP and not statement.ends_line
     return bool(
         is_it
-        or (is_of_past and statement.opener is not K.STOP)
+        or (trails and kinds & TIMES == {K.OLD})  # "…, where it was before"
         or (names and not all(m.is_setting for m in claim.named))
         or (statement.names and kinds & _AGAIN)
     )

@@ -309,8 +309,8 @@ class Ties:
             is_named = names & measure.names - UNITS - PARTS  # "80" is 0.8 only of what is meant.
             other = statement.goal_of(value) or statement.source_of(value)
             return bool(is_named or (other and measure.sides_of(other))) or measure in self._recent
-        is_plain = self.results and not any(other.numeral.percent for other in self.results)
-        if numeral.percent and is_plain and not (measure.is_share or names & measure.names):
+        is_stray = numeral.percent and not (measure.is_share or names & measure.names)
+        if is_stray and self.results and not any(own.numeral.percent for own in self.results):
             return False  # After "6.5 hours", "6%" is something else.
         if value.peers[1:] and numeral.step >= 1 and not names & measure.heads:
             return any(numeral.equals(measure.at(side)) for side in Side)  # Counts: 18/9/9

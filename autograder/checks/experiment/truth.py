@@ -74,11 +74,8 @@ def _went(claim: Claim, way: Way, measure: Measure) -> bool | None:
         way = replace(way, kind=K.BETTER if way.kind is K.GAINED else K.WORSE)
     if way.kind in FALLS and "loss" in measure.heads and _is_course(claim, measure):
         return True
-    if way.kind in EXTREMES and _is_among_runs(claim, way):
-        pair = Pair.change(measure)
-        return went(pair if claim.side is Side.NEW else pair.reversed, replace(way, degree=set()))
     if way.kind in EXTREMES:
-        pairs = against_all(claim, measure)
+        pairs = against_all(claim, way, measure)
         return all(went(pair, replace(way, degree=set())) for pair in pairs) if pairs else None
     tied = (value for value, own in claim.reading.ties.results.items() if measure in own)
     is_shown = bool(claim.loose) or any(len(measure.sides_of(value)) == 1 for value in tied)
@@ -89,14 +86,6 @@ def _went(claim: Claim, way: Way, measure: Measure) -> bool | None:
     if "fn" in measure.heads - statement.names and K.FOUND in statement.kinds:
         pairs = [pair.reversed for pair in pairs]  # More caught is fewer missed.
     return any(went(pair, way, is_shown) for pair in pairs) if pairs else None
-
-
-def _is_among_runs(claim: Claim, way: Way) -> bool:
-    """ "Its best" and "4 is the better window" set no result against another."""
-    statement, knob = claim.statement, claim.measures.knob_names
-    is_own = kind_at(statement.words, way.at - 1) is K.IT
-    is_of_knob = statement.names and statement.names <= knob and not claim.tied
-    return bool(is_own or is_of_knob) and way.kind in JUDGEMENTS
 
 
 def _is_course(claim: Claim, measure: Measure) -> bool:

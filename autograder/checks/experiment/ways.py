@@ -12,7 +12,9 @@ from autograder.records.statements import Value, Way
 _ALIKE, _CLOSE, _SLIGHT, _CLEAR, _MUCH = 0.05, 0.1, 0.3, 0.05, 0.12
 _SHARE_WEIGHT = 3
 """An accuracy that moves by ten points has moved as far as an error that moves by 30%."""
-_ROUGH, _ONE = 0.15, 0.4
+_ROUGH = 0.15
+_ONE = 0.4
+"""How far off an amount such as "an hour" may be."""
 
 
 @dataclass(frozen=True)
